@@ -6,6 +6,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +48,13 @@ class DataSet:
             for label in ("relevant", "irrelevant")
             for document in chance.sample([d for d in training if d["label"] == label], LABELS_OF_EACH_KIND)
         ]
+
+    def marked(self, words: float) -> list[Record]:
+        """The spans of the first training documents, as many as come nearest to so many words."""
+        training = self.split("train")
+        totals = accumulate(len(document["text"].split()) for document in training)
+        _, count = min((abs(total - words), -count) for count, total in enumerate(totals, 1))
+        return [{"id": document["id"], "spans": document["spans"]} for document in training[: abs(count)]]
 
     def random_seeds(self) -> dict[str, list[str]]:
         """Ten distinct gold strings a class. A rare string is as likely to be drawn as a common one."""

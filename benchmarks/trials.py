@@ -18,6 +18,7 @@ class Trial:
     topic: str | None = None
     draw: int | None = None  # which twenty labels; None gives none
     random_seeds: bool = False
+    marked: float = 0  # words of the training text that come with their spans, in place of the seeds
     methods: tuple[str, ...] = ()
     answers: int = 0
     kind: str | None = None  # of question; None allows all
@@ -58,6 +59,10 @@ class Bench:
         if trial.random_seeds:
             for name, seeds in data.random_seeds().items():
                 (project.folder / "seeds" / f"{name}.txt").write_text("\n".join(seeds), encoding="utf-8")
+        if trial.marked:
+            for seeds_file in project.folder.glob("seeds/*.txt"):
+                seeds_file.write_text("")
+            project.run("label", write_lines(project.folder / "marked.jsonl", data.marked(trial.marked)))
         if trial.draw is not None:
             project.run("label", write_lines(project.folder / "labels.jsonl", data.labels(trial.draw)))
         return project

@@ -49,6 +49,24 @@ class Tags:
 
 
 @dataclass(frozen=True)
+class Marks:
+    """Runs of tokens that are of a class, in the text's order. They need not be candidates."""
+
+    start: Ints
+    end: Ints
+    label: Ints
+    confidence: Floats
+
+
+@dataclass(frozen=True)
+class Markup:
+    """What a supervised tagger learns from. In `documents`, whatever is not marked is of no class."""
+
+    marks: Marks
+    documents: Ints  # sorted
+
+
+@dataclass(frozen=True)
 class Hits:
     """The words that signal an event, in the text's order."""
 

@@ -1,18 +1,31 @@
 """The commands. Each is one call of `Project`, and imports what it needs, so that `--help` is quick."""
 
-import io
 import json
-import sys
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated
 
 import typer
-from typer import Argument, Context, Option
+from typer import Context, Option
 
 from bootstrap.cli import completions
 from bootstrap.cli.consoles import err, out
 from bootstrap.cli.failures import Commands
 from bootstrap.cli.invocation import Invocation
+from bootstrap.cli.options import (
+    DateField,
+    IdField,
+    Json,
+    Paths,
+    ReadAs,
+    SplitAt,
+    Table,
+    TextField,
+    TitleField,
+    argument,
+    destination,
+    example,
+    place_of,
+)
 from bootstrap.cli.text import counted, plain
 from bootstrap.corpus.records import Fields
 
@@ -23,43 +36,6 @@ app = typer.Typer(
     rich_markup_mode=None,  # usage errors quote the user's text, which must not be read as markup
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-
-
-def _argument(name: str) -> Any:
-    """Left out of the help's list, where Typer would add its Python type. The command's text describes it."""
-    return Argument(metavar=name, hidden=True, readable=False)
-
-
-IdField = Annotated[str | None, Option(metavar="NAME", help="The id's column or key, if the guess is wrong.")]
-TextField = Annotated[str | None, Option(metavar="NAME", help="The same, for the text.")]
-TitleField = Annotated[str | None, Option(metavar="NAME", help="The same, for the title.")]
-DateField = Annotated[str | None, Option(metavar="NAME", help="The same, for the date.")]
-Table = Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet, or the database's table.")]
-SplitAt = Annotated[str | None, Option(metavar="LINE", help="The line between the articles of a text file.")]
-ReadAs = Annotated[str | None, Option(metavar="SUFFIX", help="Read as csv, txt, html... despite the name.")]
-Paths = Annotated[
-    list[Path] | None,
-    _argument("PATH"),
-]
-Json = Annotated[bool, Option("--json", help="Write JSON, for scripts.")]
-
-
-def _example(*lines: str) -> str:
-    return "\n".join(
-        ["\b", "Examples:" if len(lines) > 1 else "Example:", *(f"  bootstrap {line}" for line in lines)]
-    )
-
-
-def _destination(output: str) -> str | TextIO:
-    if output != "-":
-        return output
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # JSON is UTF-8, whatever the locale
-    return sys.stdout
-
-
-def _place(invocation: Invocation, output: str) -> str:
-    return "standard output" if output == "-" else invocation.shown(Path(output).expanduser())
 
 
 def _hush(wanted: bool) -> None:
@@ -75,7 +51,7 @@ def _print_version(wanted: bool) -> None:
 
 
 @app.callback(
-    epilog=_example(
+    epilog=example(
         "demo",
         "init attacks --from terrorism",
         "-C attacks add ~/news/",
@@ -97,10 +73,10 @@ def start(
     context.obj = Invocation.enter(directory)
 
 
-@app.command(epilog=_example("demo", "demo attacks --full"))
+@app.command(epilog=example("demo", "demo attacks --full"))
 def demo(
     context: Context,
-    folder: Annotated[Path, _argument("DIR")] = Path("bootstrap-demo"),
+    folder: Annotated[Path, argument("DIR")] = Path("bootstrap-demo"),
     full: Annotated[bool, Option("--full", help="Use all two million words.")] = False,
 ) -> None:
     """Do the whole job on real news, from nothing to a report.
@@ -114,10 +90,10 @@ def demo(
     show_demo(Project.demo(folder, full, TerminalWatcher(rounds=True)), context.obj)
 
 
-@app.command(epilog=_example("init attacks --from terrorism", "init fusiones --language es"))
+@app.command(epilog=example("init attacks --from terrorism", "init fusiones --language es"))
 def init(
     context: Context,
-    folder: Annotated[Path, _argument("DIR")],
+    folder: Annotated[Path, argument("DIR")],
     pack: Annotated[
         str | None,
         Option(
@@ -141,7 +117,7 @@ def init(
     show_steps(project.status().next, context.obj.command(project.folder.root))
 
 
-@app.command(epilog=_example("-C attacks add ~/news/", "-C attacks add ~/articles.csv --text-field Body"))
+@app.command(epilog=example("-C attacks add ~/news/", "-C attacks add ~/articles.csv --text-field Body"))
 def add(
     context: Context,
     paths: Paths = None,
@@ -165,10 +141,10 @@ def add(
     show_added(context.obj.project().add(*context.obj.inputs(paths), fields=fields))
 
 
-@app.command(epilog=_example("-C attacks remove n07 n12", "-C attacks remove --like ~/private/"))
+@app.command(epilog=example("-C attacks remove n07 n12", "-C attacks remove --like ~/private/"))
 def remove(
     context: Context,
-    ids: Annotated[list[str] | None, _argument("ID")] = None,
+    ids: Annotated[list[str] | None, argument("ID")] = None,
     like: Annotated[
         list[Path] | None, Option(metavar="PATH", help="Remove the documents whose text is there.")
     ] = None,
@@ -183,13 +159,13 @@ def remove(
 
 
 @app.command(
-    epilog=_example(
+    epilog=example(
         "-C attacks label ~/labels.csv", "-C attacks label --relevant ~/hits/ --irrelevant ~/rest/"
     )
 )
 def label(
     context: Context,
-    file: Annotated[Path | None, _argument("FILE")] = None,
+    file: Annotated[Path | None, argument("FILE")] = None,
     relevant: Annotated[
         list[Path] | None, Option(metavar="PATH", help="Label all documents there relevant.")
     ] = None,
@@ -220,7 +196,7 @@ def label(
     show_imported(imported)
 
 
-@app.command(epilog=_example("-C attacks learn", "-C attacks learn --method basilisk --method nb-em"))
+@app.command(epilog=example("-C attacks learn", "-C attacks learn --method basilisk --method nb-em"))
 def learn(
     context: Context,
     method: Annotated[
@@ -240,7 +216,7 @@ def learn(
     show_steps(learning.status.next, context.obj.command("."))
 
 
-@app.command(epilog=_example("-C attacks review", "-C attacks review --kind phrase --limit 50"))
+@app.command(epilog=example("-C attacks review", "-C attacks review --kind phrase --limit 50"))
 def review(
     context: Context,
     limit: Annotated[
@@ -285,7 +261,7 @@ def review(
 
 
 @app.command(
-    epilog=_example("-C attacks extract -o incidents.csv", "-C attacks extract ~/new/ -o - --only templates")
+    epilog=example("-C attacks extract -o incidents.csv", "-C attacks extract ~/new/ -o - --only templates")
 )
 def extract(
     context: Context,
@@ -330,24 +306,22 @@ def extract(
     extraction = project.extract(
         *invocation.inputs(paths), only=only, min_confidence=min_confidence, fields=fields
     )
-    written = extraction.save(_destination(output), by_incident)
-    show_written(written, extraction.remarks, only, _place(invocation, output))
+    written = extraction.save(destination(output), by_incident)
+    show_written(written, extraction.remarks, only, place_of(invocation, output))
 
 
-@app.command(epilog=_example("-C attacks report"))
+@app.command(epilog=example("-C attacks report"))
 def report(context: Context) -> None:
     """Write reports/index.html: what was learned, and why."""
     out.line_of(context.obj.shown(context.obj.project().report()))
 
 
 @app.command(
-    epilog=_example(
-        "-C attacks export lexicon -o lexicon.csv", "-C attacks export judgments -o answers.jsonl"
-    )
+    epilog=example("-C attacks export lexicon -o lexicon.csv", "-C attacks export judgments -o answers.jsonl")
 )
 def export(
     context: Context,
-    what: Annotated[str, _argument("WHAT")],
+    what: Annotated[str, argument("WHAT")],
     output: Annotated[
         str, Option("-o", "--output", metavar="FILE", help="Where to write; - is standard output.")
     ],
@@ -360,13 +334,13 @@ def export(
     WHAT is lexicon, patterns or judgments, as .jsonl, .csv or .xlsx; entity-ruler, the lexicon for spaCy; or
     the annotated documents as spacy, conll, brat, sgml, label-studio or prodigy.
     """
-    exported = context.obj.project().export(what, _destination(output), judged)
+    exported = context.obj.project().export(what, destination(output), judged)
     for note in exported.notes:
         err.line_of(plain("Note: ", "cyan"), note)
-    err.line_of(f"Wrote {what} to {_place(context.obj, output)} ({counted(exported.count, 'item')}).")
+    err.line_of(f"Wrote {what} to {place_of(context.obj, output)} ({counted(exported.count, 'item')}).")
 
 
-@app.command(epilog=_example("-C attacks status --json"))
+@app.command(epilog=example("-C attacks status --json"))
 def status(context: Context, as_json: Json = False) -> None:
     """Say where the project stands, and what to do next."""
     from bootstrap.cli.standing import show_status
@@ -378,10 +352,10 @@ def status(context: Context, as_json: Json = False) -> None:
         show_status(found, context.obj.command("."))
 
 
-@app.command(epilog=_example('-C attacks explain "car bomb"', '-C attacks explain "kidnapped <object>"'))
+@app.command(epilog=example('-C attacks explain "car bomb"', '-C attacks explain "kidnapped <object>"'))
 def explain(
     context: Context,
-    thing: Annotated[list[str], _argument("THING")],
+    thing: Annotated[list[str], argument("THING")],
 ) -> None:
     """Say why something was accepted or not.
 
@@ -392,7 +366,7 @@ def explain(
     show_explanations(context.obj.project().explain(" ".join(thing)))
 
 
-@app.command(epilog=_example("methods"))
+@app.command(epilog=example("methods"))
 def methods() -> None:
     """List the methods that `learn --method` takes."""
     from bootstrap.project import Project
@@ -411,11 +385,11 @@ def methods() -> None:
         )
 
 
-@app.command(epilog=_example("score gold.jsonl predicted.jsonl"))
+@app.command(epilog=example("score gold.jsonl predicted.jsonl"))
 def score(
     context: Context,
-    gold: Annotated[Path, _argument("GOLD")],
-    predicted: Annotated[Path, _argument("PREDICTED")],
+    gold: Annotated[Path, argument("GOLD")],
+    predicted: Annotated[Path, argument("PREDICTED")],
     as_json: Json = False,
 ) -> None:
     """Score predictions on whichever layers both files have.

@@ -55,13 +55,15 @@ class Analysis:
     def _spans(self, model: Model) -> list[list[Span]]:
         spans: list[list[Span]] = [[] for _ in self.documents]
         if self.index and self.classified and model.classes:
-            tags, mentions = self.classified.tags, self.index.mentions
-            edges = (
-                array[tags.mention].tolist() for array in (mentions.document, mentions.start, mentions.end)
+            marks = self.classified.marks
+            columns = (
+                self.index.tokens.document[marks.start],
+                marks.start,
+                marks.end,
+                marks.label,
+                marks.confidence,
             )
-            for document, start, end, label, chance in zip(
-                *edges, tags.label, tags.confidence.tolist(), strict=True
-            ):
+            for document, start, end, label, chance in zip(*(c.tolist() for c in columns), strict=True):
                 spans[document].append(
                     Span(*self.index.tokens.extent(start, end), model.classes.names[label], chance)
                 )

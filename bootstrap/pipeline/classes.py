@@ -1,12 +1,12 @@
 """From seeds to tagged mentions: boundaries, then lexicons, then the tagger."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bootstrap.arrays import Codes, Floats, locate, matching
-from bootstrap.evidence import Given, Tags, Typing
+from bootstrap.evidence import Given, Marks, Tags, Typing
 from bootstrap.language.columns import codes
 from bootstrap.language.index import Index
 from bootstrap.language.profiles import Profiles
@@ -14,6 +14,7 @@ from bootstrap.lexicon import learning as lexicons
 from bootstrap.lexicon.learning import Grown
 from bootstrap.lexicon.model import Lexicon
 from bootstrap.pipeline.judged import Judged
+from bootstrap.pipeline.markup import marks_of
 from bootstrap.tagging.boundaries import Boundaries
 from bootstrap.tagging.cues import Cues, GenericHeads, gather
 from bootstrap.tagging.tagger import Candidates, Examples, Tagger, lookup
@@ -29,6 +30,16 @@ class Classified:
     cues: Cues
     candidates: Candidates
     tags: Tags
+    marks: Marks  # the output, of which `tags` holds those that are candidates
+
+    def with_marks(self, index: Index, marks: Marks) -> "Classified":
+        """The same, with another tagger's or the rules' choice of mentions."""
+        at = index.mentions.at(marks.start, marks.end)
+        known = at >= 0
+        tags = replace(
+            self.tags, mention=at[known], label=marks.label[known], confidence=marks.confidence[known]
+        )
+        return replace(self, tags=tags, marks=marks)
 
 
 @dataclass(frozen=True)
@@ -50,7 +61,7 @@ class ClassModel:
         self, index: Index, fitness: Floats, typing: Typing, cues: Cues, candidates: Candidates
     ) -> Classified:
         tags = self.tagger.tag(index, cues, candidates) if self.tagger else lookup(index, typing)
-        return Classified(fitness, typing, cues, candidates, tags)
+        return Classified(fitness, typing, cues, candidates, tags, marks_of(index, tags))
 
 
 def class_names(task: Task, judged: Judged) -> tuple[str, ...]:
