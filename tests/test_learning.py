@@ -21,6 +21,8 @@ from bootstrap.judgments import (
     TemplateQuestion,
     cost,
 )
+from bootstrap.pipeline.learning import run_stages
+from bootstrap.progress import SILENT
 from bootstrap.results import Span
 from bootstrap.review.queue import Queue
 from bootstrap.task.config import load_task
@@ -368,3 +370,17 @@ def test_twenty_classes_each_keep_their_seeds(learn):
     classes = {f"class {number:02}": phrases[number::20] for number in range(20)}
     learned = learn(task=seeded(**classes))
     assert all(tagged(learned, name) & {phrase.lower() for phrase in some} for name, some in classes.items())
+
+
+def test_a_name_keeps_its_joining_word_and_its_first_word():
+    firms = ["Acme Corp", "Borden Corp", "Cantor Co", "Delmar Co", "Elkin Corp", "Farley Co"]
+    others = ["Holleb and Co", "First Union Corp"]
+    wares = ["a plant", "two mills", "a mine", "the lease", "a bakery", "six trucks", "a wharf", "some land"]
+    texts = [f"{firm} said it bought {what}." for firm, what in zip(firms + others, wares, strict=True)]
+    texts[-2] += " Holleb is based in Ohio."
+    event = Event("purchase", ("buy",), (Slot("Buyer", ("Firm",)),), one_per_document=True)
+    task = Task(seeds={"Firm": tuple(map(Seed, firms))}, events=(event,))
+    documents = [Document(str(n), text) for n, text in enumerate(texts)]
+    run = run_stages(documents, task, Judgments(), methods.choose([]), None, SILENT)
+    offered = set(map(run.index.text, run.analysis.offered.assembler.offers.best))
+    assert set(others) <= offered and not {"Co", "Union Corp"} & offered

@@ -180,3 +180,13 @@ def test_imported_documents_with_no_such_event_lower_the_confidence_of_others_li
     merger = taught_merger(Merger(), stories, EVENTS, Rulings(imported=dict.fromkeys(range(1, 30), ())))
     ((_, before),) = Merger().events(stories[0], EVENTS)
     assert all(after < before - 0.2 for _, after in merger.events(stories[0], EVENTS))
+
+
+@pytest.mark.parametrize("method", STRATEGIES)
+def test_fills_that_were_accepted_together_stay_together_even_where_a_slot_conflicts(method):
+    accepted = {"confirmed": True, "keys": frozenset([0])}
+    told = story(
+        partial(HIRING, 0, fill("Person", "Ruiz", **accepted)),
+        partial(HIRING, 5, fill("Post", "clerk", **accepted), Person="Paz"),
+    )
+    assert ("hiring", "Ruiz", "clerk") in rows(told, method)

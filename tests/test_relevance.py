@@ -212,3 +212,9 @@ def test_near_repeats_are_not_asked_together():
 
 def test_words_in_other_scripts():
     assert split("Él llegó. हिन्दी 洪水") == ["él", "llegó", "हिन्दी", "洪", "水"]
+
+
+def test_yeses_among_documents_without_a_trigger_do_not_make_others_irrelevant(collection):
+    signals = (np.random.default_rng(0).uniform(0.2, 0.5, SIZE) * (np.arange(SIZE) % 4 > 0))[:, None]
+    labels = dict.fromkeys(range(0, SIZE, 8), True)
+    assert fit(collection, labels, signals, "auto").relevance.min() > 0.8

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from bootstrap.errors import BootstrapError
-from bootstrap.judgments import KINDS, Answer, Judgments
+from bootstrap.judgments import KINDS, Answer, Fill, Judgments
 from bootstrap.review.session import Session
 from bootstrap.store import Store
 from tests import staged
@@ -133,3 +133,18 @@ def test_without_a_terminal_questions_are_plain_text(store):
     assert "\x1b" not in out
     assert "limit of 5 is reached" in err
     assert store.judgments().answers == {PHRASE: YES, DOCUMENT: YES, TEMPLATE: Answer(True, frozenset({0}))}
+
+
+def test_a_script_corrects_a_template(store):
+    victim = {"slot": "Victim", "start": 0, "end": 1}
+    lines = [
+        {"fills": [victim]},
+        *["s"] * 2,
+        {"fills": [{"slot": "Hat", "start": 0, "end": 1}]},
+        {"fills": [victim]},
+    ]
+    typed = "".join(f"{line if line == 's' else json.dumps(line)}\n" for line in lines)
+    _, err = converse(store, typed.encode(), "--json")
+    assert "Only a template can be corrected" in err and "no slot 'Hat'" in err
+    confirmed = [q.fills for q, a in store.judgments().answers.items() if a.yes and not a.wrong]
+    assert confirmed == [(Fill("Victim", 0, 1),)]

@@ -9,7 +9,7 @@ from bootstrap.cli.review_cards import Cards, View
 from bootstrap.cli.review_screen import SETTLED
 from bootstrap.errors import BootstrapError
 from bootstrap.judgments import DocumentQuestion, Question, TemplateQuestion
-from bootstrap.questions_json import parse_answer, question_to_json
+from bootstrap.questions_json import parse_answer, question_from_json, question_to_json
 from bootstrap.review.session import Session
 
 ANSWERS = "y (yes), n (no), s (skip), u (undo) or q (quit)"
@@ -45,7 +45,8 @@ def converse(session: Session, ask: Callable[[Question], None]) -> None:
         told = session.settled
         ask(question)
         line = sys.stdin.buffer.readline()
-        typed = line.decode("utf-8-sig", errors="replace").strip().lower()
+        typed = line.decode("utf-8-sig", errors="replace").strip()
+        typed = typed if typed.startswith("{") else typed.lower()
         if not line or typed in ("q", "quit"):
             return
         if complaint := _obey(session, question, typed):
@@ -60,10 +61,27 @@ def _obey(session: Session, question: Question, typed: str) -> str | None:
         return None if session.undo() else "There is nothing to undo."
     elif typed in ("", "?", "h", "help"):
         return f"Answer {ANSWERS}."
+    elif typed.startswith("{"):
+        return _correct(session, question, typed)
     else:
         try:
             answer = parse_answer(typed, question)
         except BootstrapError as error:
             return f"{error} Or s to skip, u to undo, q to quit."
         session.answer(answer)
+    return None
+
+
+def _correct(session: Session, question: Question, typed: str) -> str | None:
+    """The line is the template as it should be: its `fills`, its `event`, or both."""
+    if not isinstance(question, TemplateQuestion):
+        return f"Only a template can be corrected. Answer {ANSWERS}."
+    try:
+        changed = {key: value for key, value in json.loads(typed).items() if key in ("event", "fills")}
+        corrected = question_from_json(question_to_json(question) | changed)
+        if not (changed and isinstance(corrected, TemplateQuestion)):
+            return 'A correction needs "fills" or "event".'
+        session.correct(corrected)
+    except (json.JSONDecodeError, BootstrapError) as error:
+        return f"That correction cannot be used: {error}"
     return None

@@ -46,6 +46,7 @@ UNTRIGGERED = -6.0  # where an event has triggers and the document has none
 USUAL_RATE = 0.8  # fillers of one role in a relevant document
 PULL = 0.25  # how far each role's rate is drawn towards the usual
 SELF_TRAINING = 3
+RIDGE = 4.0  # of self-training
 KEPT, RETRAINED = 0.8, 0.7  # the weights of the score before self-training, and of what that learns
 LEAST_FEATURE_COUNT = 3
 # As a share of half the F1 that the model expects of itself. It is too sure at first, and answers cure that.
@@ -97,7 +98,8 @@ class Filler:
             chance = table.chances(weight * prior + scored(models))
             usable = [rows[(prior + bias[table.role])[rows] > -7] for rows in parts]
             learned = [
-                _scaled(fit_logistic(rows_of(blocks, r), chance[r], 2.0, steps=25), RETRAINED) for r in usable
+                _scaled(fit_logistic(rows_of(blocks, r), chance[r], RIDGE, steps=25), RETRAINED)
+                for r in usable
             ]
             learned = shifted(learned, table.mean((1 - KEPT) * first - scored(learned), chance))
             models = [_sum(_scaled(old, KEPT), new) for old, new in zip(seeded, learned, strict=True)]

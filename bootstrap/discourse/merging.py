@@ -23,6 +23,7 @@ from bootstrap.discourse.finishing import (
 from bootstrap.discourse.kinship import Kinship
 from bootstrap.discourse.partials import Story
 from bootstrap.discourse.relations import PAIRING, chosen, pairs
+from bootstrap.discourse.roles import Role
 from bootstrap.discourse.subjects import split
 from bootstrap.task.spec import Event
 
@@ -33,6 +34,7 @@ STRATEGIES: Mapping[str, partitions.Strategy] = {
     "kehler": partitions.likeliest,
 }
 LEAST_WORTH = 0.22  # the least confidence of a template that is reported
+DRAFT_CUT, RELATION_CUT = 0.85, 0.001  # as shares of the cut for a form's fillers
 MOST_PARTS = 40  # partial templates that are compared with each other, which bounds the cost of a dense text
 VOUCHED = 50.0  # the log odds that two partial templates are one, where the user accepted them as one
 
@@ -47,7 +49,17 @@ class Merger:
     worth: Mapping[str, float] = field(default_factory=lambda: WORTH)
     pairing: Mapping[str, float] = field(default_factory=lambda: PAIRING)
     tree: Tree | None = None
-    least_worth: float = LEAST_WORTH
+    leniency: float = 1.0  # answers make the fillers' chances lower and truer, so the bars fall with them
+
+    def cuts(self, cut: float, roles: Sequence[Role], events: Sequence[Event]) -> Floats:
+        """The least chance of each role's fillers. It is lower where their template is judged again as a whole."""
+
+        def share(event: Event) -> float:
+            if event.one_per_document:
+                return 1.0
+            return RELATION_CUT if is_relation(event) else DRAFT_CUT * self.leniency
+
+        return cut * np.array([max(share(events[event]) for event in role.events) for role in roles])
 
     def events(self, story: Story, events: Sequence[Event]) -> list[tuple[Draft, float]]:
         """The drafts that are worth reporting, each with its confidence."""
@@ -55,7 +67,8 @@ class Merger:
         kept = [
             (draft, worth)
             for draft, cues in drafts
-            if (worth := 1.0 if draft.confirmed else _chance(self.worth, cues)) > self.least_worth
+            if (worth := 1.0 if draft.confirmed else _chance(self.worth, cues))
+            > LEAST_WORTH * self.leniency**3
             or events[draft.event].one_per_document
         ]
         found = []
@@ -76,6 +89,7 @@ class Merger:
             for some in (parts[start : start + MOST_PARTS] for start in range(0, len(parts), MOST_PARTS))
             for group in STRATEGIES[self.method](self.odds(some, events))
         ]
+        groups = _reunited(groups)
         for number, event in enumerate(events):
             if event.one_per_document and (whole := [p for p in story.partials if p.event == number]):
                 groups.append(whole)
@@ -126,6 +140,17 @@ def relations(story: Story, events: Sequence[Event]) -> Iterator[tuple[Draft, Cu
 
 def table_of(rows: Sequence[Cues], names: Cues) -> Floats:
     return np.array([[cues[name] for name in names] for cues in rows], np.float32).reshape(-1, len(names))
+
+
+def _reunited(groups: list[list[Draft]]) -> list[list[Draft]]:
+    """Whatever the method decided, fills that the user accepted as one template stay in one."""
+    joined: list[list[Draft]] = []
+    for group in groups:
+        keys = {key for part in group for key in part.keys}
+        same = [other for other in joined if any(part.keys & keys for part in other)]
+        whole = sorted((part for some in (*same, group) for part in some), key=lambda part: part.sentence)
+        joined = [other for other in joined if other not in same] + [whole if same else group]
+    return joined
 
 
 def _unifies(first: Draft, second: Draft, cues: Cues, events: Sequence[Event]) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bootstrap.arrays import Array, Bools, Floats, Ints, best_first, number
+from bootstrap.discourse.extents import Extents
 from bootstrap.discourse.roles import Role
 from bootstrap.language.index import Index
 
@@ -47,14 +48,15 @@ class Offers:
         return np.asarray(np.maximum.reduceat(values, starts) if len(self) else values, kind)
 
 
-def make_offers(index: Index, roles: Sequence[Role], fits: Fits, entity_of: Ints) -> Offers:
+def make_offers(index: Index, roles: Sequence[Role], fits: Fits, extents: Extents, entity_of: Ints) -> Offers:
     tokens, mentions = index.tokens, index.mentions
     place = tokens.sentence[mentions.start] - tokens.sentence[tokens.first[mentions.document]]
     stretch = number(mentions.document * (1 + place.max(initial=0)) + place // SCOPE)
     opening = stretch[np.searchsorted(mentions.document, mentions.document)]
     groups: list[tuple[int, int, list[int]]] = []
+    preference = extents.preference(index)
     for column, role in enumerate(roles):
-        score = fits.kind[:, column] + fits.edges[:, column]
+        score = fits.kind[:, column] + fits.edges[:, column] + preference[role.single]
         scope = opening if role.single else stretch
         for where, found in _by_scope(index, score, scope).items():
             groups += [

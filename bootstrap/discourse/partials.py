@@ -9,7 +9,7 @@ import numpy as np
 
 from bootstrap.arrays import Floats, Ints, best_first
 from bootstrap.discourse.days import is_old
-from bootstrap.discourse.drafts import Draft, Fill, Rulings, Signal, is_relation
+from bootstrap.discourse.drafts import Draft, Fill, Rulings, Signal
 from bootstrap.discourse.modality import modalities
 from bootstrap.discourse.offers import SCOPE, Offers
 from bootstrap.discourse.roles import Role
@@ -20,7 +20,6 @@ from bootstrap.task.spec import BUILT_IN_CLASSES, Event
 
 ALSO_CLOSE = 2.6  # steps along the tree within which a filler belongs to a second trigger too
 LONGEST_TITLE = 3  # steps from a word of a title up to the name that it describes
-RELATION_CUT = 0.001  # as a share of the cut: the ends of a relation are judged again, as a pair
 
 
 @dataclass(frozen=True)
@@ -51,15 +50,17 @@ class Gatherer:
             return int(self.hits.event[hit])
         return next((number for number in own if not self.events[number].triggers), own[0])
 
-    def stories(self, chances: Floats, cut: float, rulings: Rulings) -> Iterator[Story]:
+    def stories(self, chances: Floats, cuts: Floats, rulings: Rulings) -> Iterator[Story]:
+        """`cuts` holds the least chance of each role's fillers."""
         chances = chances.copy()
         chances[list(rulings.confirmed)], chances[list(rulings.refused)] = 1, 0
         nearest = self.views.sightings.hit[self.views.anchor]
         denied = {int(nearest[offer]) for offer, _ in rulings.no_event} - {-1}
-        for document, offers in self._by_scope(chances, cut):
+        for document, offers in self._by_scope(chances, cuts):
             partials = self._partials(offers, chances, rulings, denied)
             stretches = sorted({partial.sentence // SCOPE for partial in partials})
             near = [signal for stretch in stretches for signal in self._stretches[document, stretch]]
+            cut = float(cuts[self.offers.role[offers]].max())
             yield Story(document, cut, partials, [signal for signal in near if signal.hit not in denied])
 
     @cached_property
@@ -108,13 +109,12 @@ class Gatherer:
         tokens = self.index.tokens
         return np.asarray(tokens.sentence[at] - tokens.sentence[tokens.first[tokens.document[at]]])
 
-    def _by_scope(self, chances: Floats, cut: float) -> list[tuple[int, list[int]]]:
+    def _by_scope(self, chances: Floats, cuts: Floats) -> list[tuple[int, list[int]]]:
         """The accepted offers, of which no two share a word."""
         seen, taken = self.views.sightings, bytearray(self.index.tokens.size)
         scopes = defaultdict(list)
-        paired = np.array([all(is_relation(self.events[e]) for e in role.events) for role in self.roles])
         whole = [any(self.events[e].one_per_document for e in role.events) for role in self.roles]
-        likely = np.flatnonzero(chances > cut * np.where(paired, RELATION_CUT, 1)[self.offers.role])
+        likely = np.flatnonzero(chances > cuts[self.offers.role])
         for offer in likely[best_first(chances[likely])].tolist():
             own = slice(*self._starts[offer : offer + 2])
             runs = list(zip(seen.start[own].tolist(), seen.end[own].tolist(), strict=True))

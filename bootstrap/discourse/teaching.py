@@ -24,12 +24,13 @@ CONFIDENT = 0.5  # the log odds, either way, at which the default's decision is 
 Example = tuple[Cues, bool]
 
 
-def learn_merger(gatherer: Gatherer, chances: Floats, cut: float, rulings: Rulings, method: str) -> Merger:
+def learn_merger(gatherer: Gatherer, chances: Floats, cut: float, rulings: Rulings, merger: Merger) -> Merger:
     """The stories are read without the rulings, which would give away the answers to be learned."""
-    events, stories = gatherer.events, list(gatherer.stories(chances, cut, Rulings()))
+    events = gatherer.events
+    stories = list(gatherer.stories(chances, merger.cuts(cut, gatherer.roles, events), Rulings()))
     partials = [partial for story in stories for partial in story.partials]
     vaguer = vaguer_events(gatherer.index.tokens, events, gatherer.hits)
-    merger = Merger(method, Kinship(vaguer, slot_company(partials), doers(partials)))
+    merger = replace(merger, kinship=Kinship(vaguer, slot_company(partials), doers(partials)))
     return taught_merger(merger, stories, events, rulings)
 
 

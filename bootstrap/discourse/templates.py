@@ -28,7 +28,7 @@ class Assembler(Gatherer):
     ) -> list[tuple[Template, ...]]:
         """For each document."""
         found: list[list[Template]] = [[] for _ in self.index.tokens.documents]
-        for story in self.stories(chances, cut, rulings):
+        for story in self.stories(chances, merger.cuts(cut, self.roles, self.events), rulings):
             for draft, confidence in merger.events(story, self.events):
                 # Merging can give a filler the very type that the user denied.
                 fills = [

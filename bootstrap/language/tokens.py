@@ -77,7 +77,8 @@ class Tokens:
         word = number(self.document * len(self.lower.names) + self.lower.ids)
         elsewhere = (np.bincount(word, capital & within) > 0.5 * np.bincount(word, within))[word]
         named = self.pos.isin("PROPN") | ~self.entity.isin("", "DATE", "TIME", "CARDINAL", "ORDINAL")
-        opening = (named | elsewhere) & ~self.stop_word
+        opens_name = named & np.roll(capital & within, -1) & self.pos.isin("PROPN", "ADJ")  # "First Union"
+        opening = ((named | elsewhere) & ~self.stop_word) | opens_name
         # Restored case is a guess, so there the parser's word counts too.
         return (capital & (within | opening)) | (self.recased & self.pos.isin("PROPN"))
 

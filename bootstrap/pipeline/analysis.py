@@ -114,6 +114,10 @@ def labels_of(documents: Sequence[Document], judgments: Judgments) -> dict[int, 
     known = (
         {id: bool(templates) for id, templates in judgments.templates.items()} | implied | judgments.labels
     )
+    return by_row(documents, known)
+
+
+def by_row(documents: Sequence[Document], known: Mapping[str, bool]) -> dict[int, bool]:
     return {number: known[document.id] for number, document in enumerate(documents) if document.id in known}
 
 

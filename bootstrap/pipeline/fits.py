@@ -21,6 +21,7 @@ SLOPE, MIDPOINT = 6.0, 0.75  # of the curve from likeness to the chance of being
 CLOSENESS = 0.3
 STRANGERS, TWINS = 0.4, 0.7  # kinships of classes
 RIVAL_SEED = -5.0  # for a seed of another class
+NAMELESS = -3.5  # for a common phrase in a class of names, such as "its cable business" among companies
 NEVER = -30.0
 LEAST_CONFIRMED = -1.5
 VIEWS = 6  # the fields of `Fits`
@@ -87,10 +88,10 @@ def _seeded(index: Index, classified: Classified, column: int) -> Floats:
     numbered = (index.kinds[mentions.start] == Kind.NUMBER) & index.tokens.proper[
         mentions.end - 1
     ]  # "10 Oak Road"
-    possible = (given >= 0) & (index.named | numbered | (given > 0) | ~typing.of_names[column])
+    nameless = typing.of_names[column] & ~(index.named | numbered | (given > 0))
     telling = (given == SEED) & (index.named | (mentions.end - mentions.start > 1))
     views = (
-        np.where(possible, log_expit(likeness), NEVER),
+        np.where(given >= 0, log_expit(likeness) + NAMELESS * nameless, NEVER),
         np.minimum(classified.fitness[:, column] + telling, 0),
         np.minimum(likeness, 3) / 1.5,
         typing.closeness[:, column],

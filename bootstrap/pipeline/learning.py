@@ -25,7 +25,7 @@ from bootstrap.language.reading import Reader
 from bootstrap.language.tokens import Tokens
 from bootstrap.language.workers import dismiss_workers
 from bootstrap.pipeline import classes, events, extraction, slots
-from bootstrap.pipeline.analysis import Analysis, labels_of, overruled
+from bootstrap.pipeline.analysis import Analysis, by_row, labels_of, overruled
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.model import Model
 from bootstrap.pipeline.provenance import findings_of
@@ -137,13 +137,18 @@ def run_stages(
         signalled = event_model.apply(index, clauses)
 
     slot_model = offered = None
+    unprompted = relevant
     if signalled and roles_of(task):
         watcher.begin("Learning the slots")
         verdicts = slots.slot_verdicts(index, task, judged, methods["patterns"])
         offered = slots.offer(
             index, task, names, classified, signalled.hits, chains, relevant, judged, None, verdicts
         )
-        slot_model = slots.learn_slots(offered, relevant, judged, methods["merging"])
+        if (stated := by_row(documents, judgments.labels)) != labels:
+            unprompted = overruled(
+                relevance.fit(collection, stated, signals, methods["relevance"]).relevance, stated
+            )
+        slot_model = slots.learn_slots(offered, relevant, unprompted, judged, methods["merging"])
 
     model = Model(task, parser, fitted.filter, resolver, index.grammar, class_model, event_model, slot_model)
     seen = relevant if parsed is documents else relevant[rows]
@@ -159,6 +164,7 @@ def run_stages(
         index,
         analysis,
         relevant,
+        unprompted,
         collection,
         signals,
         fitted,

@@ -23,6 +23,7 @@ class Run:
     index: Index
     analysis: Analysis  # of the documents that were parsed
     relevance: Floats
+    unprompted: Floats  # the same, without what answers about templates imply
     collection: Collection
     signals: Floats
     fitted: Fitted

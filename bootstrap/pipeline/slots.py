@@ -9,6 +9,7 @@ import numpy as np
 
 from bootstrap.arrays import Codes, Floats, locate
 from bootstrap.discourse.coreference import Chains
+from bootstrap.discourse.extents import Extents
 from bootstrap.discourse.filling import LEAST_FEATURE_COUNT, UNTRIGGERED, Filler, leniency
 from bootstrap.discourse.habits import Habits
 from bootstrap.discourse.merging import Merger
@@ -38,6 +39,7 @@ Verdicts = tuple[tuple[str, int, bool], ...]  # a pattern, a role, and whether i
 
 @dataclass(frozen=True)
 class SlotModel:
+    extents: Extents
     habits: Habits
     filler: Filler
     merger: Merger
@@ -49,6 +51,7 @@ class Offered:
     """One index's offers, ready to be scored and assembled."""
 
     assembler: Assembler
+    extents: Extents
     habits: Habits
     vocabulary: Codes
     table: Table
@@ -70,7 +73,8 @@ def offer(
     roles = roles_of(task)
     built_in = index.built_in
     fits = fits_of(index, roles, names, classified, judged)
-    offers = make_offers(index, roles, fits, chains.entity_of)
+    extents = model.extents if model else Extents.fit(index)
+    offers = make_offers(index, roles, fits, extents, chains.entity_of)
     habits = model.habits if model else Habits.fit(index, hits, relevance)
     views = view(index, roles, fits, offers, hits, habits, chains.head[chains.pronoun], chains.entity_of)
     vocabulary = model.filler.vocabulary if model else views.contexts.vocabulary(LEAST_FEATURE_COUNT)
@@ -116,28 +120,40 @@ def offer(
 
     assembler = Assembler(index, task.events, roles, offers, views, hits, value_of)
     return Offered(
-        assembler, habits, vocabulary, Table.of(roles, offers, views, vocabulary, relevance, barred), verdicts
+        assembler,
+        extents,
+        habits,
+        vocabulary,
+        Table.of(roles, offers, views, vocabulary, relevance, barred),
+        verdicts,
     )
 
 
-def learn_slots(offered: Offered, relevance: Floats, judged: Judged, merging: str = "auto") -> SlotModel:
+def learn_slots(
+    offered: Offered, relevance: Floats, unprompted: Floats, judged: Judged, merging: str
+) -> SlotModel:
     assembler = offered.assembler
     filler = Filler.fit(offered.table, offered.vocabulary, float(relevance.sum()))
     lessons = lessons_of(assembler, judged)
-    model = taught(SlotModel(offered.habits, filler, Merger(), offered.verdicts), offered, lessons)
+    model = taught(
+        SlotModel(offered.extents, offered.habits, filler, Merger(), offered.verdicts),
+        offered,
+        lessons,
+        unprompted,
+    )
     chances = offered.table.chances(model.filler.scores(offered.table))
-    merger = learn_merger(assembler, chances, model.filler.cut, lessons.rulings, merging)
-    # Answers make the fillers' chances lower and truer, so the bar for a template falls with the fillers' own.
-    return replace(
-        model, merger=replace(merger, least_worth=merger.least_worth * leniency(len(lessons.offer)) ** 2)
-    )
+    merger = Merger(merging, leniency=leniency(len(lessons.offer)))
+    return replace(model, merger=learn_merger(assembler, chances, model.filler.cut, lessons.rulings, merger))
 
 
-def taught(model: SlotModel, offered: Offered, lessons: Lessons) -> SlotModel:
+def taught(model: SlotModel, offered: Offered, lessons: Lessons, unprompted: Floats) -> SlotModel:
+    """`unprompted` is each document's relevance as it would be without the answers about templates.
+
+    A yes makes its document relevant, and the filler must not learn that only such documents have fillers.
+    """
+    table = offered.table.with_relevance(unprompted[offered.assembler.offers.document])
     filler = replace(model.filler, answers=None)
-    return replace(
-        model, filler=filler.corrected(offered.table, lessons.offer, lessons.right, lessons.weight)
-    )
+    return replace(model, filler=filler.corrected(table, lessons.offer, lessons.right, lessons.weight))
 
 
 def slot_verdicts(index: Index, task: Task, judged: Judged, method: str) -> Verdicts:

@@ -28,6 +28,7 @@ SIGNAL_DOUBT = 0.7  # the same, where signals are all there is to go by
 LABELS_TO_DOUBT = 10  # labels widen the one to the other
 ON_TOPIC_LABELS = 3  # so many irrelevant labels halve the belief that a collection is all on topic
 BENEFIT_OF_DOUBT = 0.35  # the least probability of any document in such a collection
+UNLIKELY_DEPTH, UNLIKELY_LABELS = 0.5, 3  # labels below that depth raise it, against so many imagined ones
 CROWDING = 3.0  # the penalty on a share that leaves no room for the labelled documents
 GAP_WEIGHT = 3.0  # the preference for a cut that falls where few documents score
 GAP_WIDTH = 0.3
@@ -61,7 +62,9 @@ class Reach:
         for known, part in ((evidence.relevant.sum(), share), ((~evidence.relevant).sum(), 1 - share)):
             belief -= CROWDING * known * np.log(np.maximum(known / (part * evidence.size), 1))
         chances = np.einsum("cs,csd->d", softmax(belief), curves)
-        floor = BENEFIT_OF_DOUBT * _on_topic(evidence) * float(chances @ MASS) ** 2
+        floor = _on_topic(evidence) * max(
+            BENEFIT_OF_DOUBT * float(chances @ MASS) ** 2, _unlikely_yeses(evidence)
+        )
         return cls(floor + (1 - floor) * chances)
 
     @property
@@ -97,6 +100,15 @@ def _on_topic(evidence: Evidence) -> float:
     if evidence.coverage <= 0.5:
         return 0.0
     return ON_TOPIC_LABELS / (ON_TOPIC_LABELS + int((~evidence.relevant).sum()))
+
+
+def _unlikely_yeses(evidence: Evidence) -> float:
+    """How many of the documents with the weakest signal are relevant, going by the labels among them."""
+    if not evidence.coverage:
+        return 0.0
+    signal = evidence.signals[:, 0]  # the later ones are learned from the labels
+    labels = evidence.relevant[depths(signal[evidence.rows], signal) > UNLIKELY_DEPTH]
+    return float(labels.sum() / (len(labels) + UNLIKELY_LABELS))
 
 
 def _expected(evidence: Evidence) -> float:

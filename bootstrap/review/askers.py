@@ -24,9 +24,8 @@ from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.rulings import lessons_of
 from bootstrap.review.live import Live
 
-PEAK = 0.4  # the chance at which a phrase is most worth asking about
+PEAK = 0.4  # the chance at which a phrase or a filler is most worth asking about
 LEAST_DOUBT = 0.02
-ASK_AT = 1.0  # the chance at which a filler is most worth asking about, as a share of the cut
 COMPANY = 0.5  # a fill joins a question about its sentence if it has this share of the first one's worth
 MOST_FILLS = 3
 LEAST_MATCHES = 3
@@ -60,7 +59,7 @@ def phrases(live: Live, judgments: Judgments) -> Iterator[Proposal]:
     chance = live.mention_chances[rows] * classified.cues.share[rows]
     pair = mentions.phrase[rows] * len(names) + classified.cues.likeliest[rows]
     pairs, pair = np.unique(pair, return_inverse=True)
-    worth = np.bincount(pair, np.minimum(chance / PEAK, (1 - chance) / (1 - PEAK)))
+    worth = np.bincount(pair, _doubt(chance))
     asked = [
         (q.phrase, q.class_name)
         for q in (*judgments.answers, *judgments.skipped)
@@ -77,13 +76,12 @@ def phrases(live: Live, judgments: Judgments) -> Iterator[Proposal]:
 
 
 def fills(live: Live, judgments: Judgments) -> Iterator[Proposal]:
-    """Fills near the cut, the roles in turn, and one question a document."""
+    """The most doubtful fills, the roles in turn, and one question a document."""
     if not (live.offered and live.slots):
         return
     assembler, chances = live.offered.assembler, live.offer_chances
     offers, seen, tokens = assembler.offers, assembler.views.sightings, assembler.index.tokens
-    middle = ASK_AT * live.slots.filler.cut
-    worth = np.minimum(chances / middle, (1 - chances) / (1 - middle))
+    worth = _doubt(chances)
     judged = Judged(tokens, judgments)
     worth[lessons_of(assembler, judged).offer] = 0
     asked = Counter(
@@ -181,6 +179,10 @@ ASKERS: dict[str, Asker] = {
 
 def _in_turn(*sources: Iterator[Proposal]) -> Iterator[Proposal]:
     return (proposal for turn in zip_longest(*sources) for proposal in turn if proposal)
+
+
+def _doubt(chances: Floats) -> Floats:
+    return np.minimum(chances / PEAK, (1 - chances) / (1 - PEAK))
 
 
 def _likely(chances: Floats) -> tuple[Floats, Floats]:

@@ -20,7 +20,7 @@ EVENT_SHARES = {"template": 0.9, "document": 0.03, "phrase": 0.04, "pattern": 0.
 CLASS_SHARES = {"phrase": 0.97, "pattern": 0.02, "coreference": 0.01}
 FILTER_SHARES = {"document": 1.0}
 FILTER_BESIDE_CLASSES = 0.3
-FILTER_BESIDE_EVENTS = 0.3
+FILTER_BESIDE_EVENTS = 0.15
 PHRASES_BESIDE_RELATIONS = (
     1.2  # a relation joins plain members of two classes, so the lexicons are half of it
 )
