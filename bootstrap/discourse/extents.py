@@ -17,6 +17,7 @@ WEIGHTS = {
     "bound after": 0.8,  # the word after its joiner seldom opens a name: "Holleb and Co"
     "bound before": 0.4,  # the word before its joiner seldom closes one: "Savings and Loan"
     "bound opener": -0.3,
+    "bare ending": -2.5,  # it is only such a word, cut from the name before it
     "leaves number": -0.5,  # "7500 Wean Hall"
 }
 ONE_ANSWER = 1.5  # where a document has one filler, names with a comma between them are its parts
@@ -51,6 +52,7 @@ class Extents:
             "bound after": -np.roll(opens, -1)[joiner] * joined,
             "bound before": -closes[joiner - 1] * joined,
             "bound opener": -opens[mentions.start],
+            "bare ending": -(opens * ~first)[mentions.start] * (length == 1),
             "leaves number": (kinds[mentions.start - 1] == Kind.NUMBER) & ~tokens.opens_block[mentions.start],
         }
         several = np.asarray(sum(weight * cues[cue] for cue, weight in WEIGHTS.items()), np.float32)
