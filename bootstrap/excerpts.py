@@ -11,6 +11,8 @@ _SENTENCE_BREAK = re.compile(
     r"\n\s*\n\s*|(?:[!?]|(?<!\b\w)(?<!\b[A-Z][a-z])(?<!Mrs|Gen|Col|Sgt|Sen|Rep|Gov)\.)[\"'”’)]*\s+(?![a-z\s])"
 )
 _SPACE = re.compile(r"\s+")
+CONTEXT = 60  # characters on either side of a keyword
+_WINDOW = 3  # characters that are read for each one wanted, since runs of white space shrink
 
 
 def sentence_around(text: str, extent: Extent, reach: int) -> Extent:
@@ -36,6 +38,26 @@ def ellipses(text: str, window: Extent) -> tuple[str, str]:
     opens = not before.strip() or re.search(r"([.!?][\"'”’)]*\s|\n\s*\n)\s*$", before)
     closes = re.search(r"[.!?][\"'”’)]*\s*$", after) or re.match(r"\s*$|\s*\n\s*\n", text[end : end + 8])
     return ("" if opens else "…", "" if closes else "…")
+
+
+def in_one_sentence(text: str, end: int, start: int) -> bool:
+    """Whether no sentence ends between something that stops at `end` and something that begins at `start`."""
+    return not _SENTENCE_BREAK.search(text, end, start + 1)
+
+
+def text_before(text: str, at: int, width: int) -> str:
+    """At most `width` characters that end at `at`, on one line, cut between words where there are any."""
+    window = unwrapped(text[max(0, at - _WINDOW * width) : at])
+    if len(window) <= width:
+        return window.lstrip()
+    _, _, whole = window[-width - 1 :].partition(" ")
+    return whole if 2 * len(whole) >= width else window[-width:].lstrip()
+
+
+def text_after(text: str, at: int, width: int) -> str:
+    """The same for the characters that start at `at`."""
+    window = text[at : at + _WINDOW * width]
+    return text_before(window[::-1], len(window), width)[::-1]
 
 
 def merged(text: str, windows: Iterable[Extent]) -> list[Extent]:

@@ -27,7 +27,7 @@ def show(scores: Scores, console: Console | None = None) -> None:
     if scores.labels:
         console.print(_tallies("Labels", {"relevant": scores.labels.total}))
         if scores.labels.average_precision is not None:
-            console.print(f" Average precision: {_percent(scores.labels.average_precision)}")
+            console.print(f" Average precision: {percent(scores.labels.average_precision)}")
         console.print()
     if scores.spans:
         table = _tallies("Spans", scores.spans.classes)
@@ -41,7 +41,7 @@ def show(scores: Scores, console: Console | None = None) -> None:
             console.print(_slots(scores.templates), "")
     if clusters := scores.clusters:
         table = _tallies("Coreference", {MEASURE_NAMES[name]: t for name, t in clusters.measures.items()})
-        means = map(_percent, (clusters.precision, clusters.recall, clusters.f1))
+        means = map(percent, (clusters.precision, clusters.recall, clusters.f1))
         _add_total(table, "CoNLL mean", ["", "", *means])
         console.print(table, "")
 
@@ -57,7 +57,8 @@ def _coverage(scores: Scores) -> str:
     return "\n".join(sentences)
 
 
-def _table(title: str, headings: Iterable[str]) -> Table:
+def figures(title: str, headings: Iterable[str]) -> Table:
+    """An empty table with a column of names, and one of numbers for each heading."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
     table.add_column(title, overflow="fold")
     for heading in headings:
@@ -66,14 +67,14 @@ def _table(title: str, headings: Iterable[str]) -> Table:
 
 
 def _tallies(title: str, rows: Mapping[str, Tally]) -> Table:
-    table = _table(title, ("Gold", "Predicted", "Precision", "Recall", "F1"))
+    table = figures(title, ("Gold", "Predicted", "Precision", "Recall", "F1"))
     for name, tally in rows.items():
         table.add_row(one_line(name), *_tally_cells(tally))
     return table
 
 
 def _slots(templates: TemplateScores) -> Table:
-    table = _table("Slot", SLOT_HEADINGS)
+    table = figures("Slot", SLOT_HEADINGS)
     table.caption, table.caption_justify = SLOT_LEGEND, "left"
     for slot, counts in templates.slots.items():
         table.add_row(one_line(slot), *_slot_cells(counts))
@@ -87,7 +88,7 @@ def _add_total(table: Table, name: str, cells: Iterable[str]) -> None:
 
 def _tally_cells(tally: Tally) -> list[str]:
     shares = (tally.precision, tally.recall, tally.f1)
-    return [f"{tally.gold:,}", f"{tally.predicted:,}", *map(_percent, shares)]
+    return [f"{tally.gold:,}", f"{tally.predicted:,}", *map(percent, shares)]
 
 
 def _slot_cells(slot: SlotCounts) -> list[str]:
@@ -104,5 +105,5 @@ def _slot_cells(slot: SlotCounts) -> list[str]:
     return [*map(str, counts), *(f"{100 * share:.0f}" for share in shares)]
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     return f"{100 * share:.2f}"

@@ -45,6 +45,7 @@ class TemplateScores:
 class _Normalised:
     types: frozenset[str]
     slots: Mapping[str, Sequence[Filler]]
+    source: KeyTemplate
 
     @classmethod
     def of(cls, template: KeyTemplate) -> "_Normalised":
@@ -52,14 +53,14 @@ class _Normalised:
             slot: [frozenset(map(normalise, names)) for names in fillers]
             for slot, fillers in template.slots.items()
         }
-        return cls(frozenset(template.event.split(EITHER)), slots)
+        return cls(frozenset(template.event.split(EITHER)), slots, template)
 
     def order(self) -> tuple[list[str], list[tuple[str, list[list[str]]]]]:
         """Equally good pairings can differ by slot, and the choice must not hang on a file's order."""
         return sorted(self.types), sorted((s, sorted(map(sorted, f))) for s, f in self.slots.items())
 
 
-_ABSENT = _Normalised(frozenset(), {})
+_ABSENT = _Normalised(frozenset(), {}, KeyTemplate("", {}))
 
 
 def score_templates(pairs: Sequence[tuple[Layers, Layers]]) -> TemplateScores:
@@ -75,6 +76,25 @@ def score_templates(pairs: Sequence[tuple[Layers, Layers]]) -> TemplateScores:
             for slot in {*key.slots, *guess.slots}:
                 slots[slot] += count_slot(key.slots.get(slot, ()), guess.slots.get(slot, ()))
     return TemplateScores(types, fillers, dict(sorted(slots.items())), documents)
+
+
+def mismatches(
+    gold: Sequence[KeyTemplate], predicted: Sequence[KeyTemplate]
+) -> Iterator[tuple[str, str, str]]:
+    """What is "missing" or "spurious": a whole template's event and fillers, or else a slot and one filler."""
+    for key, guess in _align(gold, predicted):
+        for kind, own, other in (("missing", key, guess), ("spurious", guess, key)):
+            event, slots = own.source.event, own.source.slots
+            if other is _ABSENT:
+                yield kind, event, "; ".join(names[0] for fillers in slots.values() for names in fillers)
+                continue
+            for slot, fillers in own.slots.items():
+                for filler, names in zip(fillers, slots[slot], strict=True):
+                    pairs = (
+                        (filler, one) if own is key else (one, filler) for one in other.slots.get(slot, ())
+                    )
+                    if not any(is_right(*pair) for pair in pairs):
+                        yield kind, f"{event}: {slot}", names[0]
 
 
 def _align(

@@ -1,0 +1,1 @@
+"""Ways to look at a corpus and its mark-up: keyword in context, word lists, and agreement."""
