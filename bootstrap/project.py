@@ -1,6 +1,6 @@
 """The facade: one method a command, which loads, calls and saves.
 
-The learners, the report and the scorer are slow to import, so each is imported by the method that needs it.
+Whatever is slow to import is imported by the method that needs it, so that `search` starts at once.
 """
 
 from __future__ import annotations
@@ -13,31 +13,35 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from bootstrap import export, methods, removal, status
+from bootstrap import methods
 from bootstrap.corpus.records import DETECT, Fields
 from bootstrap.errors import BootstrapError
-from bootstrap.export import Exported, Extraction, Output
-from bootstrap.findings import Findings
+from bootstrap.excerpts import CONTEXT
 from bootstrap.folder import Folder
-from bootstrap.intake import adding, labelling
-from bootstrap.intake.adding import Added
-from bootstrap.intake.inputs import Input, Inputs, Remarks
-from bootstrap.intake.labelling import Imported
 from bootstrap.judgments import KINDS, Answer, DocumentQuestion
 from bootstrap.methods import Method
 from bootstrap.progress import SILENT, Watcher
-from bootstrap.removal import Removed
 from bootstrap.results import Result
-from bootstrap.review.agenda import Agenda, PastAnswer, past_answers
-from bootstrap.status import Status
-from bootstrap.store import Changes, Judgment, Store
+from bootstrap.store.snapshot import snapshot
 from bootstrap.task import config, scaffold
 from bootstrap.task.spec import Task
 
 if TYPE_CHECKING:
+    from bootstrap.analysis.agreement import Agreement
+    from bootstrap.analysis.concordance import Concordance
+    from bootstrap.analysis.wordlists import Context, Frequencies
     from bootstrap.explain import Explanation
+    from bootstrap.export import Exported, Extraction, Output
+    from bootstrap.findings import Findings
+    from bootstrap.intake.adding import Added
+    from bootstrap.intake.inputs import Input, Inputs, Remarks
+    from bootstrap.intake.labelling import Imported
+    from bootstrap.removal import Removed
+    from bootstrap.review.agenda import PastAnswer
     from bootstrap.review.session import Session
     from bootstrap.scoring import Scores
+    from bootstrap.status import Status
+    from bootstrap.store import Changes, Store
 
 
 @dataclass(frozen=True)
@@ -89,10 +93,14 @@ class Project:
 
     def store(self) -> Store:
         """Open the database. Close it after use, as `with` does."""
+        from bootstrap.store import Store
+
         return Store(self.folder.database)
 
     def add(self, *inputs: Input, fields: Fields = DETECT) -> Added:
         """Store files, folders, Document objects or lists of texts, and whatever is new in corpora/."""
+        from bootstrap.intake import adding
+
         if not inputs and not self.folder.dropped():
             raise BootstrapError(
                 f"Nothing to add. Name files or folders, or put some in {self.folder.corpora}."
@@ -102,7 +110,8 @@ class Project:
 
     def remove(self, *ids: str, like: Input = ()) -> Removed:
         """Erase the documents with these ids, or with a text in `like`, and learn again without them."""
-        from bootstrap import pipeline
+        from bootstrap import pipeline, removal
+        from bootstrap.intake.inputs import Remarks
         from bootstrap.language.cache import forget
 
         if not (ids or like):
@@ -137,6 +146,8 @@ class Project:
         fields: Fields = DETECT,
     ) -> Imported:
         """Import a file of judgments, or label whole documents. One wrong line stops all of it."""
+        from bootstrap.intake import labelling
+
         yes, no = self._inputs([relevant]), self._inputs([irrelevant])
         if not (file or yes or no):
             raise BootstrapError(
@@ -148,6 +159,9 @@ class Project:
 
     def learn(self, *method_names: str) -> Learning:
         """Run the loops to their end and store the model. A name replaces the default of its stage."""
+        from bootstrap import status
+        from bootstrap.intake import adding
+
         chosen, task = methods.choose(method_names), self.task
         with self.store() as store, _watching(self.watcher):
             added = adding.add(store, self._inputs([]), self.folder.corpora, DETECT, self.watcher)
@@ -170,6 +184,9 @@ class Project:
 
         `order` may also be "random", "all" or "audit". `change` asks again by the numbers of `answers`.
         """
+        from bootstrap.intake.inputs import Remarks
+        from bootstrap.review.agenda import Agenda
+
         agenda = Agenda(limit, kinds, order, change, seed, who)
         task = self.task
         with self.store() as store:
@@ -188,6 +205,8 @@ class Project:
 
     def answers(self, kinds: Sequence[str] = ()) -> list[PastAnswer]:
         """Each answer and skip in force, with who gave it and when."""
+        from bootstrap.review.agenda import Agenda, past_answers
+
         wanted = Agenda(kinds=kinds).kinds or KINDS
         with self.store() as store:
             return [past for past in past_answers(store) if past.question.kind in wanted]
@@ -196,6 +215,9 @@ class Project:
         self, *inputs: Input, only: str | None = None, min_confidence: float = 0.0, fields: Fields = DETECT
     ) -> Extraction:
         """Apply the stored model to the inputs, which are not added, or else to the project's documents."""
+        from bootstrap.export import Extraction
+        from bootstrap.intake.inputs import Remarks
+
         outside, remarks = self._inputs(inputs), Remarks()
         with self.store() as store, store.transaction():
             task, model = store.task(), store.model()
@@ -217,12 +239,16 @@ class Project:
 
     def export(self, what: str, output: Output, judged: bool = False) -> Exported:
         """Write the "lexicon", "patterns" or "judgments", or another tool's format, such as "brat"."""
+        from bootstrap import export
+
         target = self._output(output) if isinstance(output, str | Path) else output
         with self.store() as store:
             return export.export(store, lambda: self.task, what, target, judged)
 
     def status(self) -> Status:
         """Where the project stands, and what to do next."""
+        from bootstrap import status
+
         with self.store() as store:
             return status.status(store, self.task, self.folder)
 
@@ -232,6 +258,52 @@ class Project:
 
         with self.store() as store:
             return explain(store, thing)
+
+    def search(
+        self,
+        query: str,
+        *,
+        by: str | None = None,
+        sort: str | None = None,
+        limit: int | None = None,
+        width: int = CONTEXT,
+        marked_by: str | None = None,
+    ) -> Concordance:
+        """Keyword in context, `by` "words", "class" or "pattern". Sort by "left", "match" or "right"."""
+        from bootstrap.analysis.concordance import search
+        from bootstrap.analysis.queries import Finder
+
+        with snapshot(self.folder.database) as corpus, _watching(self.watcher):
+            finder = Finder(corpus, lambda: self.task, self.folder.cache, self.watcher, marked_by)
+            return search(finder, query, by, sort, limit, width)
+
+    def words(self, limit: int | None = None) -> Frequencies:
+        """The documents' words, the commonest first."""
+        from bootstrap.analysis.wordlists import frequencies
+
+        with snapshot(self.folder.database) as corpus:
+            return frequencies(corpus, limit)
+
+    def contexts(
+        self,
+        *classes: str,
+        sort: str = "distinctiveness",
+        limit: int | None = None,
+        marked_by: str | None = None,
+    ) -> list[Context]:
+        """The words before, inside and after the spans of these classes, or of all."""
+        from bootstrap.analysis.markup import Markup
+        from bootstrap.analysis.wordlists import contexts
+
+        with snapshot(self.folder.database) as corpus:
+            return contexts(corpus, Markup(corpus, lambda: self.task, marked_by), classes, sort, limit)
+
+    def agree(self, *sides: str | Path) -> Agreement:
+        """Compare two people's judgments, or two files, or one of each."""
+        from bootstrap.analysis.agreement import agree
+
+        with self.store() as store, store.transaction():
+            return agree(sides, store, lambda: self.task)
 
     @staticmethod
     def methods() -> tuple[Method, ...]:
@@ -251,6 +323,7 @@ class Project:
     ) -> Demo:
         """Learn attacks from real news, and write the report and incidents.csv."""
         from bootstrap import demo
+        from bootstrap.store import Judgment
 
         place = Folder(Path(folder).expanduser())
         place.check_free_for_demo()
@@ -275,9 +348,13 @@ class Project:
         return Demo(project, learning, list(extraction), project.report(), table, demo.CREDIT)
 
     def _inputs(self, inputs: Iterable[Input]) -> Inputs:
+        from bootstrap.intake.inputs import Inputs
+
         return Inputs.of(inputs, self.folder.root)
 
     def _output(self, output: str | Path, inputs: Iterable[Path] = ()) -> Path:
+        from bootstrap import export
+
         path = export.check_output(output, inputs)
         if path.resolve().is_relative_to(self.folder.corpora.resolve()):
             raise BootstrapError(

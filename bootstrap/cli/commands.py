@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Context, Option
 
-from bootstrap.cli import completions
+from bootstrap.cli import analysis, completions
 from bootstrap.cli.consoles import err, out
 from bootstrap.cli.failures import Commands
 from bootstrap.cli.invocation import Invocation
@@ -364,6 +364,9 @@ def explain(
     from bootstrap.cli.explanations import show_explanations
 
     show_explanations(context.obj.project().explain(" ".join(thing)))
+
+
+analysis.register(app)
 
 
 @app.command(epilog=example("methods"))

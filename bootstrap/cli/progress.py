@@ -1,17 +1,22 @@
 """Show long work on standard error: bars in a terminal, and plain lines elsewhere."""
 
+from __future__ import annotations
+
 from datetime import timedelta
+from functools import cached_property
 from time import monotonic
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from rich.filesize import decimal
-from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from bootstrap.cli.consoles import WIDEST, err
 from bootstrap.cli.text import counted, one_line
 from bootstrap.findings import Round
 from bootstrap.progress import Watcher
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
 
 LINE_EVERY = 15.0  # seconds between the lines about one activity, where there is no terminal
 WORTH_A_LINE = 2.0  # seconds that an activity must last to stay on the screen
@@ -25,7 +30,18 @@ class TerminalWatcher(Watcher):
         self._shows_rounds = rounds
         self._watching = False
         self._stage = ""
-        self._bars = Progress(
+        self._bar: TaskID | None = None
+        self._activity, self._unit = "", ""
+        self._total: int | None = None
+        self._done, self._began, self._told = 0, 0.0, 0.0
+        self._first: tuple[float, int] | None = None
+
+    @cached_property
+    def _bars(self) -> Progress:
+        """Made late, since a quick command shows none."""
+        from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+        return Progress(
             SpinnerColumn("line" if err.options.ascii_only else "dots"),
             TextColumn("{task.description}", markup=False),
             BarColumn(24),
@@ -36,19 +52,15 @@ class TerminalWatcher(Watcher):
             redirect_stdout=False,
             refresh_per_second=5,
         )
-        self._bar: TaskID | None = None
-        self._activity, self._unit = "", ""
-        self._total: int | None = None
-        self._done, self._began, self._told = 0, 0.0, 0.0
-        self._first: tuple[float, int] | None = None
 
     def __enter__(self) -> Self:
         self._watching = not err.quiet
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
+        shown = self._bar is not None
         self._end(completed=failure is None)
-        if self._bars.live.is_started:
+        if shown:
             self._bars.stop()
         self._watching = False
 

@@ -9,7 +9,7 @@ from bootstrap.discourse.affinity import conflict
 from bootstrap.discourse.drafts import LEAD, Draft, Fill, Signal, is_circumstance, subject_of
 from bootstrap.discourse.kinship import Kinship
 from bootstrap.discourse.subjects import describing
-from bootstrap.language.spelling import singular
+from bootstrap.language.letters import singular
 from bootstrap.task.spec import Event
 
 SPECIFIC = 6.0  # how much more a specific trigger says of the type than a vague one

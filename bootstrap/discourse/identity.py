@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bootstrap.discourse.days import days_between, published
 from bootstrap.discourse.drafts import is_relation, subject_of
-from bootstrap.language.spelling import singular
+from bootstrap.language.letters import singular
 from bootstrap.results import Result, Template
 from bootstrap.task.spec import Event
 

@@ -69,7 +69,7 @@ def label(
             raise BootstrapError(
                 f"Nothing was imported. Mend this and try again:{Remarks(problems).reasons()}"
             )
-        recorded = len(store.merge(judgments))
+        recorded = len({judgment.subject for judgment in store.merge(judgments)})
         subjects = {judgment.subject for judgment in judgments}
         return Imported(recorded, len(subjects) - recorded, len(store.ids()) - before, remarks)
 

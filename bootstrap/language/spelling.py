@@ -4,35 +4,18 @@ The key is a polynomial hash of the phrase's squashed letters, so a span's key f
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from bootstrap.arrays import Codes, Ints, locate
 from bootstrap.language.columns import Column
+from bootstrap.language.letters import singular, squash
 from bootstrap.language.tokens import Tokens
 
 BASE = 0x100000001B3
 MODULUS = 1 << 64
-DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | {"’": "'", "\xad": None})
-SILENT_MARKS = re.compile(r"\s+|(?<!\d)[-.]|[-.](?!\d)")
-PLURAL = re.compile(r"(?:(?<=ss|ch|sh)es|(?<=x)es|(?<=[^\W\d][^\W\d][^\Wsui\d])s)$")
 LONGEST_PHRASE = 40  # tokens
-
-
-def squash(text: str) -> str:
-    """The letters that tell a phrase from others."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    return SILENT_MARKS.sub("", folded.translate(DASHES))
-
-
-def singular(word: str) -> str:
-    """Short words in capitals, such as AIDS, are no plurals."""
-    if word.isupper() and len(word) <= 4:
-        return word
-    word = word.lower()
-    return word[:-3] + "y" if word.endswith("ies") and len(word) > 5 else PLURAL.sub("", word)
 
 
 def phrase_keys(phrases: Iterable[str]) -> Codes:

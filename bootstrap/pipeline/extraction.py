@@ -37,6 +37,13 @@ def extract(
     watcher: Watcher = SILENT,
 ) -> Iterator[Result]:
     """`judgments` are given for a project's own documents, whose templates then get incident ids too."""
+    loaded = usable_model(model, home, watcher)
+    found = results(loaded, documents, Reader(loaded.task, cache, watcher), judgments or Judgments(), only)
+    kinship = loaded.slots.merger.kinship if loaded.slots else None
+    return found if judgments is None else iter(with_incidents(list(found), loaded.task.events, kinship))
+
+
+def usable_model(model: bytes, home: Path, watcher: Watcher) -> Model:
     loaded = Model.load(model)
     loaded = replace(loaded, task=replace(loaded.task, home=home))
     if loaded.parser != find_parser(loaded.task, watcher).version:
@@ -44,15 +51,13 @@ def extract(
             f"The model was learned with other language models ({loaded.parser}). Run `bootstrap learn` to "
             "rebuild it: your documents and answers are kept."
         )
-    found = results(loaded, documents, Reader(loaded.task, cache, watcher), judgments or Judgments(), only)
-    kinship = loaded.slots.merger.kinship if loaded.slots else None
-    return found if judgments is None else iter(with_incidents(list(found), loaded.task.events, kinship))
+    return loaded
 
 
 def results(
     model: Model, documents: Iterable[Document], reader: Reader, judgments: Judgments, only: str | None
 ) -> Iterator[Result]:
-    for batch in _batches(documents):
+    for batch in batches(documents):
         yield from _analyse(model, batch, reader, judgments, only).results(model, judgments)
 
 
@@ -102,7 +107,7 @@ def _analyse(
     return Analysis(documents, relevant, index, classified, signalled, chains, offered)
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for document in documents:

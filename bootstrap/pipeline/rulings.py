@@ -8,7 +8,7 @@ from bootstrap.arrays import Bools, Floats, Ints
 from bootstrap.discourse.drafts import Key, Rulings
 from bootstrap.discourse.templates import Assembler
 from bootstrap.judgments import TemplateQuestion
-from bootstrap.language.spelling import squash
+from bootstrap.language.letters import squash
 from bootstrap.pipeline.judged import Judged
 
 DENIED_WEIGHT = 0.3  # "no such event" may mean only that the event is of another type

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bootstrap.errors import BootstrapError
+from bootstrap.store import fulltext
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
 APPLICATION_ID = int.from_bytes(b"boot")
+PATIENCE = 30.0  # seconds that a writer waits for another
 
 
 def _first_format(db: Database) -> None:
@@ -52,8 +54,12 @@ def _first_format(db: Database) -> None:
     """)
 
 
+def _full_text(db: Database) -> None:
+    fulltext.create(db.conn)
+
+
 # A new format appends a step. The tables of what was learned need none: each run makes them afresh.
-STEPS = (_first_format,)
+STEPS = (_first_format, _full_text)
 FORMAT = len(STEPS)
 
 

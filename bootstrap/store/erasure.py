@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from bootstrap.store import audits, changes, finding_tables, result_tables
+from bootstrap.store import audits, changes, finding_tables, fulltext, result_tables
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -23,6 +23,7 @@ def erase(db: Database, ids: Collection[str]) -> None:
     db.execute("DELETE FROM runs")
     gone = {"ids": json.dumps(list(ids))}
     db.execute(f"DELETE FROM documents WHERE id IN {_GONE}", gone)
+    fulltext.rebuild(db.conn)
 
     # The one exception to an append-only log: a judgment quotes its document, and the id may be used again.
     guards = db.table("judgments").triggers

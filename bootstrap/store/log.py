@@ -73,8 +73,8 @@ def append(db: Database, judgment: Judgment, undo: bool = False) -> None:
     )
 
 
-def replay(db: Database) -> list[Judgment]:
-    """The judgment in force on each subject. An undo restores the one before; a skip displaces no answer."""
+def read(db: Database) -> dict[Question | Layer, list[Judgment]]:
+    """Each subject's judgments, the oldest first. An undo takes back the latest."""
     histories: dict[Question | Layer, list[Judgment]] = defaultdict(list)
     rows = db.execute('SELECT action, kind, subject, value, who, "when" FROM judgments ORDER BY id')
     for action, kind, subject, value, who, when in rows:
@@ -84,9 +84,14 @@ def replay(db: Database) -> list[Judgment]:
         else:
             value = value and _adapter(LAYERS.get(kind, Answer)).validate_json(value)
             histories[subject].append(Judgment(subject, value, who, when))
+    return histories
+
+
+def replay(db: Database) -> list[Judgment]:
+    """The judgment in force on each subject. A skip displaces no answer."""
     return [
         next((judgment for judgment in reversed(history) if judgment.value is not None), history[-1])
-        for history in histories.values()
+        for history in read(db).values()
         if history
     ]
 

@@ -11,7 +11,18 @@ from bootstrap.findings import Findings
 from bootstrap.judgments import Answer, Judgments, Question
 from bootstrap.results import Result
 from bootstrap.scrubbing import scrub
-from bootstrap.store import audits, changes, database, documents, erasure, finding_tables, log, result_tables
+from bootstrap.store import (
+    audits,
+    changes,
+    database,
+    documents,
+    erasure,
+    finding_tables,
+    fulltext,
+    log,
+    people,
+    result_tables,
+)
 from bootstrap.store.audits import Audit
 from bootstrap.store.changes import Changes
 from bootstrap.store.documents import Placed
@@ -19,13 +30,11 @@ from bootstrap.store.log import Judgment
 from bootstrap.store.runs import RUNS, TASK, Run, judgments_digest, same_task
 from bootstrap.task.spec import Task
 
-PATIENCE = 30.0  # seconds that a writer waits for another
-
 
 class Store:
     """Documents, judgments and the latest run. Every change is on disk when its method returns."""
 
-    def __init__(self, path: Path, patience: float = PATIENCE) -> None:
+    def __init__(self, path: Path, patience: float = database.PATIENCE) -> None:
         self.path = path
         with database.explaining_failures(path):
             self._db = database.connect(path, patience)
@@ -49,7 +58,9 @@ class Store:
         """Store the documents that are new. A second text for one id gets an id of its own."""
         incoming = list(incoming)  # slow reading must not hold the lock
         with self.transaction(write=True):
-            return [documents.place(self._db, document) for document in incoming]
+            placed = [documents.place(self._db, document) for document in incoming]
+            fulltext.catch_up(self._db.conn)
+        return placed
 
     def remove(self, ids: Collection[str]) -> None:
         """Delete documents, the judgments about them, and all that was learned. Follow it with `scrub`."""
@@ -101,11 +112,10 @@ class Store:
             log.append(self._db, Judgment(question, None), undo=True)
 
     def merge(self, incoming: Iterable[Judgment]) -> list[Judgment]:
-        """Record and return the judgments that differ from those in force. The last on a subject wins."""
-        latest = {judgment.subject: judgment for judgment in incoming}
+        """Record and return the judgments that are news. The last on a subject wins."""
+        incoming = list(incoming)
         with self.transaction(write=True):
-            known = {judgment.subject: judgment.value for judgment in log.replay(self._db)}
-            new = [judgment for subject, judgment in latest.items() if known.get(subject) != judgment.value]
+            new = people.news(log.read(self._db), incoming)
             for judgment in new:
                 log.append(self._db, judgment)
         return new
@@ -117,6 +127,11 @@ class Store:
 
     def judgments(self) -> Judgments:
         return log.gather(self.in_force())
+
+    def people(self) -> dict[str, Judgments]:
+        """What each person has said, overridden or not."""
+        with self.transaction():
+            return people.by_person(log.read(self._db))
 
     def save_run(
         self, model: bytes, findings: Findings, results: Sequence[Result], task: Task, judgments: Judgments
