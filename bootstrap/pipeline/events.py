@@ -6,17 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bootstrap import relevance
-from bootstrap.arrays import Codes, Floats, Ints, locate
+from bootstrap.arrays import Bools, Codes, Floats, Ints, locate
 from bootstrap.evidence import Hits
 from bootstrap.language.columns import Column, codes, incidence
 from bootstrap.language.index import Index
 from bootstrap.patterns import ranking
 from bootstrap.patterns.clauses import Clauses, find_clauses
+from bootstrap.patterns.qdie import qdie
 from bootstrap.patterns.ranking import Discovery
+from bootstrap.patterns.subtrees import find_subtrees
 from bootstrap.patterns.synonyms import synonyms
 from bootstrap.patterns.triggers import LEARNED_TRUST, Trigger, Triggers, density
 from bootstrap.pipeline.classes import Classified
 from bootstrap.pipeline.judged import Judged
+from bootstrap.pipeline.retrieval import Retriever
 from bootstrap.task.spec import BUILT_IN_CLASSES, Task
 
 SIGNALS = 2  # the density of triggers, and relevance by the learned patterns
@@ -37,6 +40,7 @@ class EventModel:
     patterns: Codes  # sorted
     precision: Floats  # pattern by event
     vouched: Ints  # for each pattern, the event that the user said it signals, or -1
+    method: str  # which decides the form of the patterns
 
     def apply(self, index: Index, clauses: Clauses) -> Signalled:
         found = locate(clauses.codes, self.patterns)
@@ -50,7 +54,7 @@ class EventModel:
         )
 
 
-def clauses_of(index: Index, names: tuple[str, ...], classified: Classified | None) -> Clauses:
+def clauses_of(index: Index, names: tuple[str, ...], classified: Classified | None, method: str) -> Clauses:
     """The user's classes generalise a pattern first, and the built-in ones where those are silent."""
     label = np.zeros(index.tokens.size, np.int32)
     built_in = np.flatnonzero(index.built_in >= 0)
@@ -58,7 +62,8 @@ def clauses_of(index: Index, names: tuple[str, ...], classified: Classified | No
     if classified:
         tags = classified.tags
         label[index.mentions.head[tags.mention]] = 1 + len(BUILT_IN_CLASSES) + tags.label
-    return find_clauses(index.contexts, Column(label, ["", *BUILT_IN_CLASSES, *names]))
+    find = find_subtrees if method == "qdie" else find_clauses
+    return find(index.contexts, Column(label, ["", *BUILT_IN_CLASSES, *names]))
 
 
 def learn_events(
@@ -89,11 +94,13 @@ def learn_events(
         events[locate(codes(vouched), patterns)] = list(vouched.values())
         known = np.vstack([precision, np.zeros((1, len(names)))]).astype(np.float32)
         order = np.argsort(clauses.codes)
-        return EventModel(
-            triggers, patterns, known[np.append(order, -1)[locate(patterns, clauses.codes[order])]], events
-        )
+        rows = np.append(order, -1)[locate(patterns, clauses.codes[order])]
+        return EventModel(triggers, patterns, known[rows], events, methods["patterns"])
 
     triggers = Triggers.fit(index, task.events)
+    if methods["patterns"] == "qdie":
+        ranked = qdie(clauses, _retrieved(index, task, labels), verdicts)
+        return keeping(ranked.precision), ranked
     model = keeping(np.zeros(verdicts.shape))
     if methods["patterns"] in ("autoslog", "autoslog-ts") or not (labels or triggers.triggers):
         return model, None
@@ -124,6 +131,17 @@ def learn_events(
         triggers = Triggers((*triggers.triggers, *learned))
     discovery = ranking.exdisco(clauses.matrix, start * ceiling[:, None], ceiling, verdicts, settings)
     return keeping(settings.learned_trust * discovery.precision), discovery
+
+
+def _retrieved(index: Index, task: Task, labels: Mapping[int, bool]) -> Bools:
+    """Document by event. The triggers are the keywords; with none, the name and the relevant documents serve."""
+    queries = [" ".join(event.triggers) or event.name.replace("_", " ") for event in task.events]
+    retriever = Retriever([document.titled for document in index.tokens.documents], queries, task.language)
+    found = np.column_stack([retriever.scores(query) > 0 for query in queries])
+    untriggered = np.array([not event.triggers for event in task.events])
+    for document, yes in labels.items():
+        found[document] = yes & (found[document] | untriggered)
+    return found
 
 
 def with_senses(model: EventModel, index: Index, seen: Signalled, relevant: Floats) -> EventModel:
