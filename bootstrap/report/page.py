@@ -12,6 +12,7 @@ from markupsafe import Markup
 from bootstrap.audit import wording
 from bootstrap.audit.quality import quality
 from bootstrap.errors import BootstrapError
+from bootstrap.report.discovery import discovery
 from bootstrap.report.overview import overview
 from bootstrap.report.paper import paper
 from bootstrap.report.tables import Limits, tables
@@ -23,33 +24,35 @@ _SCRIPTS = ("elements.js", "table.js", "source.js", "learned.js", "templates.js"
 
 
 def write_report(store: Store, task: Task, path: Path, title: str, limits: Limits = LIMITS) -> None:
-    """Write the report of the latest run to `path`, wholly or not at all."""
+    """Write the report of the latest run and the latest discovery to `path`, wholly or not at all."""
     with store.transaction():
-        findings, results, changes, run = store.findings(), store.results(), store.changes(), store.run()
-        judgments, measured, stale = store.judgments(), quality(store), store.stale(task)
+        found = store.discovered()
+        parts = {} if found and not store.run() else _run(store, task, limits)
+    template = _environment().get_template("report.html" if parts else "unlearned.html")
+    style = Markup(_asset("report.css"))
+    _replace(path, template.render(title=title, style=style, discovery=found and discovery(found), **parts))
+
+
+def _run(store: Store, task: Task, limits: Limits) -> dict[str, object]:
+    """What the templates need to show the latest run."""
+    findings, results = store.findings(), store.results()
+    judgments, measured, stale = store.judgments(), quality(store), store.stale(task)
     script = "\n".join(map(_asset, _SCRIPTS))
-    page = (
-        _environment()
-        .get_template("report.html")
-        .render(
-            title=title,
-            run=run,
-            task=task,
-            findings=findings,
-            changes=changes,
-            answers=len(judgments.answers),
-            overview=overview(task, findings, results),
-            tables=tables(task, findings, results, limits),
-            quality=measured,
-            wording=wording,
-            paper=paper(task, findings, results, judgments, measured.audit, "judgments" in stale),
-            limits=limits,
-            style=Markup(_asset("report.css")),
-            script=Markup(script),
-            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        )
-    )
-    _replace(path, page)
+    return {
+        "run": store.run(),
+        "task": task,
+        "findings": findings,
+        "changes": store.changes(),
+        "answers": len(judgments.answers),
+        "overview": overview(task, findings, results),
+        "tables": tables(task, findings, results, limits),
+        "quality": measured,
+        "wording": wording,
+        "paper": paper(task, findings, results, judgments, measured.audit, "judgments" in stale),
+        "limits": limits,
+        "script": Markup(script),
+        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
+    }
 
 
 def _environment() -> Environment:

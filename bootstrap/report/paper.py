@@ -77,6 +77,7 @@ def _stages(task: Task, findings: Findings) -> Iterator[str]:
     described = {(method.stage, method.name): method for method in METHODS}
     used = dict.fromkeys(("lexicon", "tagging"), bool(findings.lexicon))
     used |= dict.fromkeys(("coreference", "merging"), bool(task.events))
+    used["terms"] = False  # `learn` only notes the method, for `export terms`
     used["patterns"] = any(pattern.class_name is None for pattern in findings.patterns)
     for stage, name in findings.methods.items():
         if not used.get(stage, True) or (method := described.get((stage, name))) is None:

@@ -1,0 +1,1 @@
+"""Terms, classes and events, from a corpus with no seeds."""
