@@ -55,6 +55,18 @@ SUITES = {
         "F1 on exact mentions, without singletons.",
         {"muc": "MUC", "b_cubed": "B-cubed", "ceaf_e": "CEAF-e", "conll": "CoNLL"},
     ),
+    "terms": Suite(
+        "Terms",
+        "On the text of all three splits, against `terms-and-names.txt`. The default's weights were fitted on "
+        "these sets: [docs/discovery.md](../docs/discovery.md#terms) says how to score each held out.",
+        {"best_precision": "Precision of the best 100", **ACCURACY},
+    ),
+    "discovery": Suite(
+        "Discovered classes and events",
+        "On the training text, with no seeds. Purity is that of the best 50 members of the purest of the ten "
+        "largest classes. The events sought among the twelve shown are bombing, kidnapping and killing.",
+        {"chemical_purity": "Chemicals", "disease_purity": "Diseases", "events_found": "Events found"},
+    ),
     "speed": Suite(
         "Speed",
         "On the training text, against `en_core_web_sm` parsing it in the same run. "

@@ -31,11 +31,12 @@ class Project:
     def command(self, *arguments: str | Path) -> list[str]:
         return [sys.executable, "-m", "bootstrap", "-C", str(self.folder), *map(str, arguments)]
 
-    def run(self, *arguments: str | Path) -> None:
+    def run(self, *arguments: str | Path) -> str:
         command = self.command(*arguments)
         done = subprocess.run(command, env=self.environment, capture_output=True, text=True, errors="replace")
         if done.returncode:
             raise CommandFailed(command, done.stderr)
+        return done.stdout
 
     def copy(self, folder: Path) -> "Project":
         shutil.copytree(self.folder, folder, dirs_exist_ok=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import partial
 
-from benchmarks import audit, quality, speed
+from benchmarks import audit, discovery, quality, speed
 from benchmarks.quality import Figures
 from benchmarks.trials import Bench, Trial
 from bootstrap.judgments import KINDS
@@ -87,11 +87,23 @@ def _audits() -> Iterator[Row]:
             yield Row(f"audit/{trial.set}/limit-{limit}", partial(audit.coverage, limit=limit), trial)
 
 
+def _discovery() -> Iterator[Row]:
+    for variant, methods in {"default": (), "c-value": ("c-value",), "nc-value": ("nc-value",)}.items():
+        for name in discovery.TERM_SETS:
+            yield Row(f"terms/{name}/{variant}", discovery.terms, Trial(name, methods=methods))
+        yield Row(
+            f"terms/mean/{variant}", discovery.mean_terms, Trial(discovery.TERM_SETS[0], methods=methods)
+        )
+    yield Row("discovery/bc5cdr/classes", discovery.classes, Trial("bc5cdr"))
+    yield Row("discovery/muc4/query", discovery.events, Trial("muc4"))
+
+
 ROWS = (
     *_spans(),
     *_relevance(),
     *_templates(),
     *_audits(),
+    *_discovery(),
     Row("coreference/ontogum/default", quality.coreference, Trial("ontogum")),
     Row(
         "coreference/ontogum/200-answers",
@@ -100,6 +112,8 @@ ROWS = (
     ),
     Row("speed/muc4/first-learn", speed.first_learn, MUC4),
     Row("speed/muc4/relearn", speed.relearn, MUC4),
+    Row("speed/muc4/discover", discovery.speed, Trial("muc4")),
+    Row("speed/bc5cdr/discover", discovery.speed, Trial("bc5cdr")),
     Row("speed/muc4/wait", speed.wait, replace(MUC4, answers=300)),
 )
 

@@ -18,7 +18,7 @@ STOCK_MODEL = "en_core_web_sm"
 def first_learn(bench: Bench, trial: Trial) -> Figures:
     bench.trained(trial)  # fetches the models, which is not part of the time; the other rows reuse it
     project = replace(bench.prepared(trial), cache=bench.new_folder())
-    return _figures(bench, trial, measure(project.command("learn"), project.environment))
+    return figures_of(bench, trial, measure(project.command("learn"), project.environment))
 
 
 def relearn(bench: Bench, trial: Trial) -> Figures:
@@ -30,7 +30,7 @@ def relearn(bench: Bench, trial: Trial) -> Figures:
         string for string, _ in gold_strings(data.split("train"))[name].most_common() if string not in old
     )
     (project.folder / "seeds" / f"{name}.txt").write_text("\n".join([*old[:-1], new]), encoding="utf-8")
-    return _figures(bench, trial, measure(project.command("learn"), project.environment))
+    return figures_of(bench, trial, measure(project.command("learn"), project.environment))
 
 
 def wait(bench: Bench, trial: Trial) -> Figures:
@@ -38,7 +38,7 @@ def wait(bench: Bench, trial: Trial) -> Figures:
     return _against_stock(bench, trial, quantiles(bench.trained(trial).waits, n=20, method="inclusive")[-1])
 
 
-def _figures(bench: Bench, trial: Trial, usage: Usage) -> Figures:
+def figures_of(bench: Bench, trial: Trial, usage: Usage) -> Figures:
     return {**_against_stock(bench, trial, usage.seconds), "peak_gigabytes": usage.peak_bytes / 1e9}
 
 

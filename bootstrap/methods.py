@@ -32,6 +32,7 @@ METHODS = (
     Method("patterns", "autoslog", "One pattern for each filler that you have labelled.", "Riloff 1993"),
     Method("patterns", "autoslog-ts", "Ranks every pattern by the relevant documents.", "Riloff 1996"),
     Method("patterns", "exdisco", "Grows event patterns and relevant documents.", "Yangarber et al. 2000"),
+    Method("patterns", "qdie", "Ranks the subtrees of retrieved documents by TF-IDF.", "Sudo et al. 2003"),
     Method("tagging", AUTO, "A classifier of mentions in context, trained on the lexicons' matches."),
     Method("tagging", "lookup", "The lexicon's longest matches."),
     Method("coreference", AUTO, "The sieve, corrected by the user's answers."),
@@ -43,6 +44,9 @@ METHODS = (
     Method("merging", "unify", "Merges partial templates that do not conflict.", "Hobbs et al. 1997"),
     Method("merging", "wrap-up", "A decision tree decides each merge.", "Soderland and Lehnert 1994"),
     Method("merging", "kehler", "The likeliest partition, from pairwise probabilities.", "Kehler 1997"),
+    Method("terms", AUTO, "Contrast with general language, topic and wholeness, with a cut of its own."),
+    Method("terms", "c-value", "Length and frequency, less the uses in longer terms.", "Frantzi et al. 2000"),
+    Method("terms", "nc-value", "C-value, and the words that stand beside terms.", "Frantzi et al. 2000"),
 )
 
 

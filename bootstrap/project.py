@@ -30,12 +30,14 @@ if TYPE_CHECKING:
     from bootstrap.analysis.agreement import Agreement
     from bootstrap.analysis.concordance import Concordance
     from bootstrap.analysis.wordlists import Context, Frequencies
+    from bootstrap.discovered import Discovered
     from bootstrap.explain import Explanation
     from bootstrap.export import Exported, Extraction, Output
     from bootstrap.findings import Findings
     from bootstrap.intake.adding import Added
     from bootstrap.intake.inputs import Input, Inputs, Remarks
     from bootstrap.intake.labelling import Imported
+    from bootstrap.picking import Choices, Picked
     from bootstrap.removal import Removed
     from bootstrap.review.agenda import PastAnswer
     from bootstrap.review.session import Session
@@ -211,6 +213,24 @@ class Project:
         with self.store() as store:
             return [past for past in past_answers(store) if past.question.kind in wanted]
 
+    def discover(
+        self, query: str | None = None, method: str | None = None, *, reuse: bool = False
+    ) -> Discovered:
+        """Find terms, classes and events, with no seeds. With `reuse`, the latest findings will do."""
+        from bootstrap import exploring
+        from bootstrap.intake import adding
+
+        with self.store() as store, _watching(self.watcher):
+            added = adding.add(store, self._inputs([]), self.folder.corpora, DETECT, self.watcher)
+            self._need_documents(store, added.remarks)
+            return exploring.discover(store, self.task, self.folder, self.watcher, query, method, reuse)
+
+    def pick(self, classes: Choices = (), events: Choices = ()) -> Picked:
+        """Add discovered classes and events to the task. Each is a number or a name, as in 3 or "3=Drug"."""
+        from bootstrap import picking
+
+        return picking.pick(self.discover(reuse=True), self.folder.root, classes, events)
+
     def extract(
         self, *inputs: Input, only: str | None = None, min_confidence: float = 0.0, fields: Fields = DETECT
     ) -> Extraction:
@@ -234,15 +254,23 @@ class Project:
         from bootstrap.report import write_report
 
         with self.store() as store, store.transaction():
-            write_report(store, store.task(), self.folder.report, self.folder.root.name)
+            write_report(
+                store, store.task() if store.run() else self.task, self.folder.report, self.folder.root.name
+            )
         return self.folder.report
 
     def export(self, what: str, output: Output, judged: bool = False) -> Exported:
-        """Write the "lexicon", "patterns" or "judgments", or another tool's format, such as "brat"."""
-        from bootstrap import export
+        """Write the "lexicon", "patterns", "terms" or "judgments", or another tool's format, such as "brat"."""
+        from bootstrap import exploring, export
+        from bootstrap.intake.inputs import Remarks
 
         target = self._output(output) if isinstance(output, str | Path) else output
         with self.store() as store:
+            if what == "terms" and not judged:
+                self._need_documents(store, Remarks())
+                with _watching(self.watcher):
+                    terms = exploring.terms(store, self.task, self.folder, self.watcher)
+                return exploring.export_terms(terms, target)
             return export.export(store, lambda: self.task, what, target, judged)
 
     def status(self) -> Status:

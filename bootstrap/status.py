@@ -93,6 +93,8 @@ def _steps(status: Status, folder: Folder) -> Iterator[Step]:
     model = status.model
     if not any([*status.seeds.values(), *status.events, *status.answers.values(), *status.layers.values()]):
         yield Step("", "Write about ten phrases for each class in seeds/<class>.txt, one a line.")
+        if status.documents:
+            yield Step("discover", "or see what the documents hold, and pick from that")
     if not status.documents and not folder.dropped():
         yield Step("add PATH", "store your documents")
     if model is None:

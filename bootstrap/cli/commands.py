@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Context, Option
 
-from bootstrap.cli import analysis, completions
+from bootstrap.cli import analysis, completions, discover
 from bootstrap.cli.consoles import err, out
 from bootstrap.cli.failures import Commands
 from bootstrap.cli.invocation import Invocation
@@ -196,6 +196,9 @@ def label(
     show_imported(imported)
 
 
+app.command(epilog=discover.EXAMPLES)(discover.discover)
+
+
 @app.command(epilog=example("-C attacks learn", "-C attacks learn --method basilisk --method nb-em"))
 def learn(
     context: Context,
@@ -331,8 +334,8 @@ def export(
 ) -> None:
     """Write what was learned or judged, for people or other tools.
 
-    WHAT is lexicon, patterns or judgments, as .jsonl, .csv or .xlsx; entity-ruler, the lexicon for spaCy; or
-    the annotated documents as spacy, conll, brat, sgml, label-studio or prodigy.
+    WHAT is lexicon, patterns, terms or judgments, as .jsonl, .csv or .xlsx; entity-ruler, the lexicon for
+    spaCy; or the annotated documents as spacy, conll, brat, sgml, label-studio or prodigy.
     """
     exported = context.obj.project().export(what, destination(output), judged)
     for note in exported.notes:

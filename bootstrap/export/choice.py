@@ -29,8 +29,8 @@ def export(
     if what in formats:
         losses = Losses()
         return Exported(write_annotations(store, task(), what, judged, output, losses), losses.sentences())
-    if what not in EXPORTS:
-        raise BootstrapError(f"Cannot export {what!r}. Choose from: {', '.join([*EXPORTS, *formats])}.")
+    if what not in (known := (*EXPORTS, "terms")):
+        raise BootstrapError(f"Cannot export {what!r}. Choose from: {', '.join([*known, *formats])}.")
     if judged:
         raise BootstrapError(f"--judged is for {', '.join(formats)}, not for {what}.")
     return Exported(write_knowledge(store, what, output))

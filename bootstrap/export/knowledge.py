@@ -71,13 +71,16 @@ EXPORTS = {
 
 def write_knowledge(store: Store, what: str, output: Path | TextIO) -> int:
     """Write one of `EXPORTS`, and return how many lines it has."""
-    columns = EXPORTS[what].columns
+    return write_lines(EXPORTS[what].lines(store), EXPORTS[what].columns, output)
+
+
+def write_lines(source: Iterator[Line], columns: tuple[str, ...], output: Path | TextIO) -> int:
     suffix = (
         format_of(output, (*JSON_LINES, *(TABLE_WRITERS if columns else ())))
         if isinstance(output, Path)
         else ""
     )
-    lines = list(EXPORTS[what].lines(store))
+    lines = list(source)
     if not isinstance(output, Path):
         write_json_lines(lines, output)
         return len(lines)

@@ -85,7 +85,8 @@ def _analyse(
     classified = model.classes.apply(index) if model.classes else None
     signalled = None
     if model.events:
-        signalled = model.events.apply(index, events.clauses_of(index, names, classified))
+        clauses = events.clauses_of(index, names, classified, model.events.method)
+        signalled = model.events.apply(index, clauses)
     relevant = relevance(signalled.signals if signalled else no_signals)
     if only == "relevance":
         return Analysis(documents, relevant)

@@ -126,7 +126,7 @@ def run_stages(
     event_model = signalled = discovery = None
     if task.events:
         watcher.begin("Growing event patterns")
-        clauses = events.clauses_of(index, names, classified)
+        clauses = events.clauses_of(index, names, classified, methods["patterns"])
         event_model, discovery = events.learn_events(
             index, task, judged, classified, clauses, collection, labels, methods
         )

@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from bootstrap.store import audits, changes, finding_tables, fulltext, result_tables
+from bootstrap.store import audits, changes, discoveries, finding_tables, fulltext, result_tables
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -17,7 +17,8 @@ _GONE = "(SELECT value FROM json_each(:ids))"
 def erase(db: Database, ids: Collection[str]) -> None:
     from sqlite_utils.db import quote_identifier  # imported late because it loads NumPy
 
-    for table in (*result_tables.TABLES, *finding_tables.TABLES, changes.CHANGES, audits.AUDITS):
+    learned = *result_tables.TABLES, *finding_tables.TABLES, *discoveries.TABLES
+    for table in (*learned, changes.CHANGES, audits.AUDITS):
         db.table(table.name).drop(ignore=True)
     db.execute("DELETE FROM model")
     db.execute("DELETE FROM runs")

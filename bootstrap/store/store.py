@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+from bootstrap.discovered import Discovered
 from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
 from bootstrap.findings import Findings
@@ -15,6 +16,7 @@ from bootstrap.store import (
     audits,
     changes,
     database,
+    discoveries,
     documents,
     erasure,
     finding_tables,
@@ -175,6 +177,15 @@ class Store:
     def save_audit(self, audit: Audit) -> None:
         with self.transaction(write=True):
             audits.write(self._db, audit)
+
+    def discovered(self) -> Discovered | None:
+        """What the latest `discover` found, or None before the first."""
+        with self.transaction():
+            return discoveries.read(self._db)
+
+    def save_discovered(self, found: Discovered) -> None:
+        with self.transaction(write=True):
+            discoveries.write(self._db, found)
 
     def model(self) -> bytes:
         with self._learned():

@@ -100,14 +100,18 @@ class _Entry:
         return tuple(dict.fromkeys(normalize("NFC", item.strip()) for item in items))
 
 
+def tidied(text: str) -> str:
+    """Examples copied from a web page bring no-break spaces, which nobody can see and TOML refuses."""
+    return re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ")
+
+
 def _parse(path: Path) -> dict[str, Any]:
     if not path.is_file():
         raise BootstrapError(
             f"There is no {TASK_FILE} in {path.parent}. "
             "Name a project with -C, or make one with `bootstrap init`."
         )
-    # Examples copied from a web page bring no-break spaces, which nobody can see and TOML refuses.
-    text = re.sub(r"\r\n?", "\n", read_text(path)).replace("\u00a0", " ")
+    text = tidied(read_text(path))
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -51,7 +51,7 @@ def event_findings(run: Run) -> tuple[list[RankedPattern], list[Loop]]:
                 RankedPattern(
                     clauses.pattern.names[pattern],
                     float(discovery.score[pattern, column]),
-                    "exdisco",
+                    "qdie" if run.methods["patterns"] == "qdie" else "exdisco",
                     number,
                     len(verbs),
                     float(discovery.precision[pattern, column]),
