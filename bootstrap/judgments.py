@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar
 
 from bootstrap.document import Passage
@@ -60,8 +61,31 @@ class CoreferenceQuestion:
     mentions: tuple[Extent, Extent]
 
 
-Question = DocumentQuestion | PhraseQuestion | PatternQuestion | TemplateQuestion | CoreferenceQuestion
-KINDS = ("document", "phrase", "pattern", "template", "coreference")
+@dataclass(frozen=True)
+class SpanQuestion:
+    """Whether one mention is of a class. It says nothing of the rest of its document."""
+
+    kind: ClassVar[str] = "span"
+    document: str
+    start: int
+    end: int
+    class_name: str
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end, self.class_name)
+
+
+Question = (
+    DocumentQuestion
+    | PhraseQuestion
+    | PatternQuestion
+    | TemplateQuestion
+    | CoreferenceQuestion
+    | SpanQuestion
+)
+KINDS = ("document", "phrase", "pattern", "template", "coreference")  # that a review asks
+ANSWER_KINDS = (*KINDS, "span")  # spans are judged in the workbench, unasked
 
 
 def cost(question: Question) -> int:
@@ -89,7 +113,7 @@ class KeyTemplate:
 class Judgments:
     """All that is in force. An imported `label` is an answer to that document's question.
 
-    An imported layer is complete for its document, and is keyed by the document's id.
+    A layer is complete for its document, and is keyed by the document's id.
     """
 
     answers: Mapping[Question, Answer] = field(default_factory=dict)
@@ -102,6 +126,32 @@ class Judgments:
     def labels(self) -> dict[str, bool]:
         """Whether each labelled document is relevant."""
         return {q.document: a.yes for q, a in self.answers.items() if isinstance(q, DocumentQuestion)}
+
+    @cached_property
+    def by_document(self) -> Mapping[str, Mapping[Question, Answer]]:
+        """The answers that are about one document, by its id."""
+        found: dict[str, dict[Question, Answer]] = {}
+        for question, answer in self.answers.items():
+            if not isinstance(question, PhraseQuestion | PatternQuestion):
+                found.setdefault(question.document, {})[question] = answer
+        return found
+
+    @cached_property
+    def single_spans(self) -> Mapping[SpanQuestion, bool]:
+        """The answers about single spans, but for those that their document's layer contradicts."""
+        said = {q: answer.yes for q, answer in self.answers.items() if isinstance(q, SpanQuestion)}
+        layers = {id: set(self.spans[id]) for id in self.spans.keys() & {q.document for q in said}}
+        return {
+            q: yes
+            for q, yes in said.items()
+            if q.document not in layers or yes == (q.span in layers[q.document])
+        }
+
+    @property
+    def classes(self) -> set[str]:
+        """The classes that the user has marked in text."""
+        whole = {span.label for spans in self.spans.values() for span in spans}
+        return whole | {question.class_name for question, yes in self.single_spans.items() if yes}
 
     def documents_with(self, kind: str) -> set[str]:
         """The documents that have an answer of this kind, or its imported layer."""

@@ -7,7 +7,7 @@ from typing import Any
 from bootstrap.document import Passage
 from bootstrap.errors import BootstrapError
 from bootstrap.judgments import (
-    KINDS,
+    ANSWER_KINDS,
     Answer,
     CoreferenceQuestion,
     DocumentQuestion,
@@ -15,6 +15,7 @@ from bootstrap.judgments import (
     PatternQuestion,
     PhraseQuestion,
     Question,
+    SpanQuestion,
     TemplateQuestion,
 )
 from bootstrap.results import Extent
@@ -46,6 +47,9 @@ def question_to_json(question: Question) -> dict[str, Any]:
             }
         case CoreferenceQuestion():
             fields = {"document": question.document, "mentions": list(map(_offsets, question.mentions))}
+        case SpanQuestion():
+            extent = _offsets((question.start, question.end))
+            fields = {"document": question.document, **extent, "class": question.class_name}
     if isinstance(question, PhraseQuestion | PatternQuestion):
         fields["examples"] = [dict(vars(example)) for example in question.examples]
     return {"kind": question.kind, **_present(fields)}
@@ -72,8 +76,15 @@ def question_from_json(data: Json) -> Question:
             if len(mentions) != 2:
                 raise BootstrapError(f'A coreference question needs two "mentions", not {len(mentions)}.')
             return CoreferenceQuestion(_string(data, "document"), (mentions[0], mentions[1]))
+        case "span":
+            question = SpanQuestion(_string(data, "document"), *_extent(data), _string(data, "class"))
+            if question.start == question.end or not question.class_name:
+                raise BootstrapError('A span needs a "class", and a "start" that is less than its "end".')
+            return question
         case kind:
-            raise BootstrapError(f"{kind!r} is not a kind of question. The kinds are {', '.join(KINDS)}.")
+            raise BootstrapError(
+                f"{kind!r} is not a kind of question. The kinds are {', '.join(ANSWER_KINDS)}."
+            )
 
 
 def format_answer(answer: Answer) -> str:

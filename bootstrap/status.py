@@ -8,7 +8,7 @@ from typing import Any
 
 from bootstrap.audit.quality import Quality, quality
 from bootstrap.folder import Folder
-from bootstrap.judgments import KINDS
+from bootstrap.judgments import ANSWER_KINDS
 from bootstrap.store import Store
 from bootstrap.task.spec import Task
 
@@ -43,7 +43,7 @@ class Status:
     events: tuple[str, ...]
     answers: Mapping[str, int]  # by kind of question; a document's label is an answer
     skipped: int
-    layers: Mapping[str, int]  # documents whose spans, templates or clusters were imported
+    layers: Mapping[str, int]  # documents whose spans, templates or clusters are complete
     model: Model | None
     quality: Quality
     next: tuple[Step, ...] = ()
@@ -62,7 +62,7 @@ def status(store: Store, task: Task, folder: Folder) -> Status:
             documents=len(store.ids()),
             seeds={name: sum(not seed.negative for seed in seeds) for name, seeds in task.seeds.items()},
             events=tuple(event.name for event in task.events),
-            answers={kind: kinds[kind] for kind in KINDS},
+            answers={kind: kinds[kind] for kind in ANSWER_KINDS},
             skipped=len(judgments.skipped),
             layers={name: len(getattr(judgments, name)) for name in ("spans", "templates", "clusters")},
             model=_model(store, task),
@@ -95,6 +95,7 @@ def _steps(status: Status, folder: Folder) -> Iterator[Step]:
         yield Step("", "Write about ten phrases for each class in seeds/<class>.txt, one a line.")
         if status.documents:
             yield Step("discover", "or see what the documents hold, and pick from that")
+            yield Step("annotate", "or mark up some text instead")
     if not status.documents and not folder.dropped():
         yield Step("add PATH", "store your documents")
     if model is None:

@@ -18,6 +18,7 @@ from bootstrap.language.parse import Parse
 from bootstrap.language.reading import Reader
 from bootstrap.language.tokens import Tokens
 from bootstrap.language.values import built_in_spans
+from bootstrap.methods import AUTO
 from bootstrap.pipeline.events import clauses_of
 from bootstrap.pipeline.extraction import batches
 from bootstrap.pipeline.model import Model
@@ -66,7 +67,8 @@ def pattern_runs(model: Model, pattern: str, tokens: Tokens) -> Runs:
         mentions = np.concatenate([index.extractions(one, tagged) for one in slotted])
         mentions = mentions[np.isin(index.mentions.head[mentions], index.contexts.argument[links])]
         return index.mentions.start[mentions], index.mentions.end[mentions]
-    clauses = clauses_of(index, model.classes.names if model.classes else (), classified)
+    method = model.events.method if model.events else AUTO
+    clauses = clauses_of(index, model.classes.names if model.classes else (), classified, method)
     verbs = clauses.verb[clauses.pattern.map(fold).isin(_key(pattern))]
     if model.events:
         hits = model.events.triggers.find(index, (nothing, nothing))

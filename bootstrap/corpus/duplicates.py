@@ -2,14 +2,15 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from hashlib import blake2b
+from typing import Any
 
 import numpy as np
 
 from bootstrap.document import Document
-from bootstrap.judgments import KINDS, Answer, DocumentQuestion, Judgments, Question
+from bootstrap.judgments import KINDS, Judgments
 
 WORD = re.compile(r"\w+")
 SHINGLE = 4  # words
@@ -22,11 +23,10 @@ MOST_COMPARED = 20  # for one key, so that boilerplate does not make the search 
 def originals(documents: Sequence[Document], judgments: Judgments) -> tuple[list[Document], Judgments]:
     """One document of each set of copies, in an order that depends on nothing but the texts.
 
-    Documents that the user has judged are always kept, and their labels pass to their copies.
+    Documents that the user has judged are always kept, and what was said of them passes to exact copies.
     """
-    judged = set().union(*map(judgments.documents_with, KINDS))
-    labels = judgments.labels
-    inherited: dict[Question, Answer] = {}
+    judged = set(judgments.by_document).union(*map(judgments.documents_with, KINDS))
+    heirs: dict[str, str] = {}
     kept: list[Document] = []
     seen: dict[int, list[tuple[Document, frozenset[int]]]] = {}
     for document in sorted(documents, key=lambda one: (one.id not in judged, *_order(one))):
@@ -38,9 +38,22 @@ def originals(documents: Sequence[Document], judgments: Judgments) -> tuple[list
             kept.append(document)
             for key in keys:
                 seen.setdefault(key, []).append((document, sketch))
-        elif original.id in labels and original.text == document.text:
-            inherited[DocumentQuestion(document.id)] = Answer(labels[original.id])
-    return sorted(kept, key=_order), replace(judgments, answers={**judgments.answers, **inherited})
+        elif original.text == document.text:
+            heirs[document.id] = original.id
+    return sorted(kept, key=_order), _inherited(judgments, heirs)
+
+
+def _inherited(judgments: Judgments, heirs: Mapping[str, str]) -> Judgments:
+    def passed(layer: Mapping[str, Any]) -> dict[str, Any]:
+        return {**layer, **{copy: layer[original] for copy, original in heirs.items() if original in layer}}
+
+    answers = {
+        replace(question, document=copy): answer
+        for copy, said in passed(judgments.by_document).items()
+        for question, answer in said.items()
+    }
+    layers = map(passed, (judgments.spans, judgments.templates, judgments.clusters))
+    return Judgments({**judgments.answers, **answers}, judgments.skipped, *layers)
 
 
 def _order(document: Document) -> tuple[bytes, str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bootstrap.audit import sampling
 from bootstrap.errors import BootstrapError
-from bootstrap.judgments import KINDS, Answer, Question
+from bootstrap.judgments import ANSWER_KINDS, KINDS, Answer, Question
 from bootstrap.progress import Watcher
 from bootstrap.review.orders import Listed, Sampled
 from bootstrap.review.session import Questions, Session
@@ -26,12 +26,19 @@ class PastAnswer:
     when: str
 
 
-def past_answers(store: Store) -> list[PastAnswer]:
+def past_answers(store: Store, kinds: Sequence[str] = ()) -> list[PastAnswer]:
+    _check_kinds(kinds, ANSWER_KINDS)
     said = [(j.subject, j) for j in store.in_force() if not isinstance(j.subject, Layer)]
     return [
         PastAnswer(number, question, j.value if isinstance(j.value, Answer) else None, j.who, j.when)
         for number, (question, j) in enumerate(said, 1)
+        if not kinds or question.kind in kinds
     ]
+
+
+def _check_kinds(kinds: Sequence[str], known: Sequence[str]) -> None:
+    if unknown := [kind for kind in kinds if kind not in known]:
+        raise BootstrapError(f"{unknown[0]!r} is not a kind of question. Choose from: {', '.join(known)}.")
 
 
 @dataclass(frozen=True)
@@ -44,10 +51,7 @@ class Agenda:
     who: str | None = None
 
     def __post_init__(self) -> None:
-        if unknown := [kind for kind in self.kinds if kind not in KINDS]:
-            raise BootstrapError(
-                f"{unknown[0]!r} is not a kind of question. Choose from: {', '.join(KINDS)}."
-            )
+        _check_kinds(self.kinds, KINDS)
         if self.order not in ORDERS:
             raise BootstrapError(f"{self.order!r} is not an order. Choose from: {', '.join(ORDERS)}.")
         if self.change and self.order != "useful":

@@ -18,6 +18,7 @@ from bootstrap.results import Extent, Span
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+LayerKind = Literal["spans", "templates", "clusters"]
 LAYERS: dict[str, Any] = {
     "spans": tuple[Span, ...],
     "templates": tuple[KeyTemplate, ...],
@@ -42,15 +43,18 @@ def user() -> str:
 class Layer:
     """All the spans, templates or clusters of one document."""
 
-    kind: Literal["spans", "templates", "clusters"]
+    kind: LayerKind
     document: str
+
+
+Subject = Question | Layer
 
 
 @dataclass(frozen=True)
 class Judgment:
-    """The answer to a question, None for a skip, or the content of an imported layer."""
+    """The answer to a question, None for a skip, or the content of a layer."""
 
-    subject: Question | Layer
+    subject: Subject
     value: Answer | tuple[Any, ...] | None
     who: str = field(default_factory=user)
     when: str = field(default_factory=now)
@@ -73,27 +77,49 @@ def append(db: Database, judgment: Judgment, undo: bool = False) -> None:
     )
 
 
-def read(db: Database) -> dict[Question | Layer, list[Judgment]]:
-    """Each subject's judgments, the oldest first. An undo takes back the latest."""
-    histories: dict[Question | Layer, list[Judgment]] = defaultdict(list)
-    rows = db.execute('SELECT action, kind, subject, value, who, "when" FROM judgments ORDER BY id')
-    for action, kind, subject, value, who, when in rows:
-        subject = _adapter(_QUESTIONS.get(kind, Layer)).validate_json(subject)
-        if action == "undo":
-            del histories[subject][-1:]
-        else:
-            value = value and _adapter(LAYERS.get(kind, Answer)).validate_json(value)
-            histories[subject].append(Judgment(subject, value, who, when))
-    return histories
+def read(db: Database) -> dict[Subject, list[Judgment]]:
+    """Each subject's judgments, the oldest first."""
+    histories = _histories(db, None).items()
+    return {subject: [_judgment(subject, *entry) for entry in history] for subject, history in histories}
 
 
-def replay(db: Database) -> list[Judgment]:
-    """The judgment in force on each subject. A skip displaces no answer."""
+def replay(db: Database, document: str | None = None) -> list[Judgment]:
+    """The judgment in force on each subject, or on those of one document. A skip displaces no answer."""
     return [
-        next((judgment for judgment in reversed(history) if judgment.value is not None), history[-1])
-        for history in read(db).values()
+        _judgment(subject, *next((entry for entry in reversed(history) if entry[0]), history[-1]))
+        for subject, history in _histories(db, document).items()
         if history
     ]
+
+
+def withdraw(db: Database, document: str, subjects: Iterable[Subject], who: str) -> None:
+    """Undo all that was ever said on these subjects of one document."""
+    histories = _histories(db, document)
+    for subject in subjects:
+        for _ in histories[subject]:
+            append(db, Judgment(subject, None, who), undo=True)
+
+
+def _judgment(subject: Subject, value: str | None, who: str, when: str) -> Judgment:
+    said = _adapter(LAYERS.get(subject.kind, Answer)).validate_json(value) if value else None
+    return Judgment(subject, said, who, when)
+
+
+def _histories(db: Database, document: str | None) -> dict[Subject, list[tuple[str | None, str, str]]]:
+    """Each subject's values, as JSON, with who gave them and when. An undo takes back the latest."""
+    histories: dict[Subject, list[tuple[str | None, str, str]]] = defaultdict(list)
+    rows = db.execute(
+        """SELECT action, kind, subject, value, who, "when" FROM judgments
+        WHERE :document IS NULL OR document = :document ORDER BY id""",
+        {"document": document},
+    )
+    for action, kind, subject, value, who, when in rows:
+        history = histories[_adapter(_QUESTIONS.get(kind, Layer)).validate_json(subject)]
+        if action == "undo":
+            del history[-1:]
+        else:
+            history.append((value, who, when))
+    return histories
 
 
 def gather(in_force: Iterable[Judgment]) -> Judgments:

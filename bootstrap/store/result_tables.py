@@ -95,6 +95,11 @@ def read(db: Database, document: str | None = None) -> list[Result]:
     return [result(row) for row in RELEVANCE.rows(db, *only)]
 
 
+def confidences(db: Database) -> list[tuple[str, str, float]]:
+    query = "SELECT document, text, confidence FROM spans UNION ALL SELECT document, name, confidence FROM fillers"
+    return db.execute(query).fetchall()
+
+
 def _by(column: str, rows: Iterable[Row]) -> dict[Any, list[Row]]:
     groups = defaultdict(list)
     for row in rows:

@@ -28,7 +28,7 @@ from bootstrap.store import (
 from bootstrap.store.audits import Audit
 from bootstrap.store.changes import Changes
 from bootstrap.store.documents import Placed
-from bootstrap.store.log import Judgment
+from bootstrap.store.log import Judgment, Subject
 from bootstrap.store.runs import RUNS, TASK, Run, judgments_digest, same_task
 from bootstrap.task.spec import Task
 
@@ -122,10 +122,23 @@ class Store:
                 log.append(self._db, judgment)
         return new
 
-    def in_force(self) -> list[Judgment]:
-        """Each answer, skip and imported layer that stands, with who gave it and when."""
+    def revise(self, document: str, said: Mapping[Subject, Judgment | None], who: str) -> None:
+        """Put these judgments of one document in force. After None, nothing stands on that subject."""
+        with self.transaction(write=True):
+            self.document(document)
+            log.withdraw(self._db, document, (subject for subject in said if not said[subject]), who)
+            for judgment in filter(None, said.values()):
+                log.append(self._db, judgment)
+
+    def in_force(self, document: str | None = None) -> list[Judgment]:
+        """Each answer, skip and layer that stands, or those of one document, with who gave it and when."""
         with self.transaction():
-            return log.replay(self._db)
+            return log.replay(self._db, document)
+
+    def sizes(self) -> tuple[int, int]:
+        """How many documents there are, and how many rows the log has: a quick way to notice a change."""
+        with self.transaction():
+            return self._db.table("documents").count, self._db.table("judgments").count
 
     def judgments(self) -> Judgments:
         return log.gather(self.in_force())
@@ -209,6 +222,11 @@ class Store:
         """None if the latest run did not see the document."""
         with self._learned():
             return next(iter(result_tables.read(self._db, id)), None)
+
+    def confidences(self) -> list[tuple[str, str, float]]:
+        """The document, the text and the confidence of each span and each filler of the latest run."""
+        with self._learned():
+            return result_tables.confidences(self._db)
 
     def inventory(self) -> changes.Inventory:
         """The latest run's phrases, patterns, relevant documents and templates, by name."""
