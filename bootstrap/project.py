@@ -18,7 +18,7 @@ from bootstrap.corpus.records import DETECT, Fields
 from bootstrap.errors import BootstrapError
 from bootstrap.excerpts import CONTEXT
 from bootstrap.folder import Folder
-from bootstrap.judgments import KINDS, Answer, DocumentQuestion
+from bootstrap.judgments import Answer, DocumentQuestion
 from bootstrap.methods import Method
 from bootstrap.progress import SILENT, Watcher
 from bootstrap.results import Result
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from bootstrap.scoring import Scores
     from bootstrap.status import Status
     from bootstrap.store import Changes, Store
+    from bootstrap.workbench.app import Workbench
 
 
 @dataclass(frozen=True)
@@ -162,12 +163,10 @@ class Project:
     def learn(self, *method_names: str) -> Learning:
         """Run the loops to their end and store the model. A name replaces the default of its stage."""
         from bootstrap import status
-        from bootstrap.intake import adding
 
         chosen, task = methods.choose(method_names), self.task
         with self.store() as store, _watching(self.watcher):
-            added = adding.add(store, self._inputs([]), self.folder.corpora, DETECT, self.watcher)
-            self._need_documents(store, added.remarks)
+            added = self._add_dropped(store)
             findings = self._learn(store, task, chosen)
             return Learning(added, findings, store.changes(), status.status(store, task, self.folder))
 
@@ -207,22 +206,31 @@ class Project:
 
     def answers(self, kinds: Sequence[str] = ()) -> list[PastAnswer]:
         """Each answer and skip in force, with who gave it and when."""
-        from bootstrap.review.agenda import Agenda, past_answers
+        from bootstrap.review.agenda import past_answers
 
-        wanted = Agenda(kinds=kinds).kinds or KINDS
         with self.store() as store:
-            return [past for past in past_answers(store) if past.question.kind in wanted]
+            return past_answers(store, kinds)
+
+    @contextmanager
+    def annotate(self, port: int = 0, who: str | None = None) -> Iterator[Workbench]:
+        """Serve the workbench at its `address`. When it ends, the stored model reflects every change."""
+        from bootstrap.workbench.app import open_workbench
+
+        with self.store() as store, _watching(self.watcher):
+            self._add_dropped(store)
+        with open_workbench(self.folder, Project(self.folder.root)._catch_up, port, who) as workbench:
+            yield workbench
+        if workbench.changes:
+            self._catch_up()
 
     def discover(
         self, query: str | None = None, method: str | None = None, *, reuse: bool = False
     ) -> Discovered:
         """Find terms, classes and events, with no seeds. With `reuse`, the latest findings will do."""
         from bootstrap import exploring
-        from bootstrap.intake import adding
 
         with self.store() as store, _watching(self.watcher):
-            added = adding.add(store, self._inputs([]), self.folder.corpora, DETECT, self.watcher)
-            self._need_documents(store, added.remarks)
+            self._add_dropped(store)
             return exploring.discover(store, self.task, self.folder, self.watcher, query, method, reuse)
 
     def pick(self, classes: Choices = (), events: Choices = ()) -> Picked:
@@ -390,6 +398,13 @@ class Project:
             )
         return path
 
+    def _add_dropped(self, store: Store) -> Added:
+        from bootstrap.intake import adding
+
+        added = adding.add(store, self._inputs([]), self.folder.corpora, DETECT, self.watcher)
+        self._need_documents(store, added.remarks)
+        return added
+
     def _need_documents(self, store: Store, remarks: Remarks) -> None:
         if not store.ids():
             raise BootstrapError(
@@ -397,13 +412,19 @@ class Project:
                 f"Store some with `bootstrap add PATH`.{remarks.reasons()}"
             )
 
-    def _learn(self, store: Store, task: Task, chosen: Mapping[str, str]) -> Findings:
+    def _catch_up(self) -> None:
+        with self.store() as store, _watching(self.watcher):
+            if store.run() is None or store.stale(self.task):
+                self._learn(store, self.task)
+
+    def _learn(self, store: Store, task: Task, chosen: Mapping[str, str] | None = None) -> Findings:
         self.watcher.begin("Starting")
         from bootstrap import pipeline
 
         with self.folder.turn(self.watcher):
             with store.transaction():
                 documents, judgments = store.documents(), store.judgments()
+                chosen = chosen or _stored_methods(store)
             learned = pipeline.learn(documents, task, judgments, chosen, self.folder.cache, self.watcher)
             self.watcher.begin("Saving")
             store.save_run(learned.model, learned.findings, learned.results, task, judgments)

@@ -1,4 +1,4 @@
-"""Make prompt.png and report.png from the sample. Needs the dev extra and Chromium: python docs/pictures.py"""
+"""Make the manual's pictures from the sample. Needs the dev extra and Chromium: python docs/pictures.py"""
 
 import os
 import shutil
@@ -84,6 +84,14 @@ def main() -> None:
         page.goto("about:blank")
         page.set_content(as_html(first_question(project)))
         page.locator("pre").screenshot(path=DOCS / "prompt.png")
+        with project.annotate() as workbench:
+            page.set_viewport_size({"width": 1360, "height": 770})
+            page.goto(workbench.address)
+            page.wait_for_selector("#paper .marked")
+            for key in "jyjyjxj":
+                page.keyboard.press(key)
+            page.wait_for_selector("body[aria-busy=false]")
+            page.screenshot(path=DOCS / "annotate.png")
 
 
 if __name__ == "__main__":

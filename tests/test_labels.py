@@ -170,7 +170,7 @@ def test_a_question_has_only_the_keys_that_apply():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ({"kind": "span"}, "The kinds are"),
+        ({"kind": "word"}, "The kinds are"),
         ({"kind": "phrase", "phrase": "gun"}, '"class"'),
         ({"kind": "template", "document": "a", "event": "b", "fills": [{"slot": "c"}]}, '"start"'),
         ({"kind": "coreference", "document": "a", "mentions": []}, "two"),

@@ -1,11 +1,10 @@
 """The report, as a file and in a real browser."""
 
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
@@ -19,24 +18,6 @@ from bootstrap.store import Store
 from bootstrap.task.spec import Task
 from tests import staged
 from tests.staged import FINDINGS, MARKUP, RESULTS, TASK
-
-BROWSERS = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
-        pytest.skip("neither Chromium nor Chrome is installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

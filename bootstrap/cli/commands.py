@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Context, Option
 
-from bootstrap.cli import analysis, completions, discover
+from bootstrap.cli import analysis, annotate, completions, discover
 from bootstrap.cli.consoles import err, out
 from bootstrap.cli.failures import Commands
 from bootstrap.cli.invocation import Invocation
@@ -261,6 +261,9 @@ def review(
         review_history.show(context.obj.project(), limit, kind or [], as_json)
     else:
         run(context.obj.project(), Agenda(limit, kind or [], order, change or [], seed, who), as_json)
+
+
+app.command(epilog=annotate.EXAMPLES)(annotate.annotate)
 
 
 @app.command(

@@ -19,6 +19,7 @@ from bootstrap.judgments import (
     PatternQuestion,
     PhraseQuestion,
     Question,
+    SpanQuestion,
     TemplateQuestion,
 )
 from bootstrap.results import Extent
@@ -83,6 +84,8 @@ class Cards:
                 return self._template_card(question, view)
             case CoreferenceQuestion():
                 return self._coreference_card(question, view)
+            case SpanQuestion():
+                return self._phrase_card(self._in_place(question), view)
 
     def gist(self, question: Question) -> Text:
         """A few words by which to know a question again."""
@@ -102,6 +105,13 @@ class Cards:
             case CoreferenceQuestion():
                 text = self._document(question.document).text
                 return one_line(" = ".join(f"“{text[start:end]}”" for start, end in question.mentions))
+            case SpanQuestion():
+                return self.gist(self._in_place(question)) + one_line(f", in {question.document}", "dim")
+
+    def _in_place(self, question: SpanQuestion) -> PhraseQuestion:
+        passage = Passage(question.document, question.start, question.end)
+        phrase = self._document(passage.document).text[passage.start : passage.end]
+        return PhraseQuestion(phrase, question.class_name, (passage,))
 
     def selection(self, question: TemplateQuestion, extent: Extent | None) -> list[Text]:
         """The words that are being chosen for a fill, in their sentence; until there are any, the event's."""

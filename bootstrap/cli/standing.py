@@ -23,7 +23,7 @@ def show_status(status: Status, command: str) -> None:
         ("Seeds", _counts(status.seeds)),
         ("Events", ", ".join(status.events) or "none"),
         ("Answers", _counts(judged) + (f"; {status.skipped:,} skipped" if status.skipped else "")),
-        *((f"Imported {name}", counted(count, "document")) for name, count in status.layers.items() if count),
+        *((f"Complete {name}", counted(count, "document")) for name, count in status.layers.items() if count),
     ]
     out.line_of(status.project, style="bold")
     out.listing(rows)

@@ -12,7 +12,14 @@ from bootstrap.errors import BootstrapError
 from bootstrap.exchange import matching
 from bootstrap.exchange.annotated import Losses
 from bootstrap.intake.inputs import Inputs, Remarks
-from bootstrap.judgments import Answer, CoreferenceQuestion, DocumentQuestion, Question, TemplateQuestion
+from bootstrap.judgments import (
+    Answer,
+    CoreferenceQuestion,
+    DocumentQuestion,
+    Question,
+    SpanQuestion,
+    TemplateQuestion,
+)
 from bootstrap.store import Judgment, Layer, Store
 from bootstrap.task.spec import Task
 
@@ -136,6 +143,8 @@ def _ends(line: Labelled | Answered) -> Iterator[int]:
         yield from (fill.end or 0 for fill in line.question.fills)
     elif isinstance(line.question, CoreferenceQuestion):
         yield from (end for _, end in line.question.mentions)
+    elif isinstance(line.question, SpanQuestion):
+        yield line.question.end
 
 
 def _judgments(line: Labelled | Answered) -> Iterator[Judgment]:

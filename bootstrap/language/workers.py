@@ -12,7 +12,7 @@ from threading import Thread
 from typing import TypeVar
 
 from joblib import Parallel, cpu_count, delayed
-from joblib.externals.loky import get_reusable_executor
+from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
 
 from bootstrap.errors import BootstrapError
 
@@ -35,6 +35,14 @@ def on_all_cores(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[D
             "A worker process was killed, perhaps for lack of memory. Run the command again: it resumes. "
             "LOKY_MAX_CPU_COUNT=1 makes it use one process."
         ) from error
+
+
+def lone_worker() -> ProcessPoolExecutor:
+    """One process, for work in the background."""
+    with _safe_imports():
+        worker = ProcessPoolExecutor(1, initializer=_follow, initargs=_lifeline()[:1])
+        worker.submit(int)  # its first job starts it
+    return worker
 
 
 def dismiss_workers() -> None:

@@ -1,6 +1,5 @@
 """Everything that the stages made of one set of documents, and the results that follow from it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,15 +10,16 @@ from bootstrap.discourse.choices import Templates, with_choices
 from bootstrap.discourse.coreference import Chains
 from bootstrap.discourse.pointers import bare_templates, with_pointers
 from bootstrap.document import Document
-from bootstrap.judgments import Judgments, KeyTemplate, TemplateQuestion
+from bootstrap.judgments import Judgments, TemplateQuestion
 from bootstrap.language.index import Index
+from bootstrap.overruling import overrule
 from bootstrap.pipeline.classes import Classified
 from bootstrap.pipeline.events import Signalled
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.model import Model
 from bootstrap.pipeline.rulings import lessons_of
 from bootstrap.pipeline.slots import Offered
-from bootstrap.results import Filler, Result, Span, Template
+from bootstrap.results import Result, Span
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,18 @@ class Analysis:
         """A judgment beats the model."""
         spans, templates = self._spans(model), self._templates(model, judgments)
         clusters = self.chains.clusters(self.index.tokens) if self.chains and self.index else None
-        return [
+        guessed = (
             Result(
                 document,
                 bool(self.relevance[number] >= 0.5),
                 float(self.relevance[number]),
-                judgments.spans.get(document.id, tuple(spans[number])),
-                _imported(document, judgments.templates[document.id])
-                if document.id in judgments.templates
-                else templates[number],
-                judgments.clusters.get(document.id, clusters[number] if clusters else ()),
+                tuple(spans[number]),
+                templates[number],
+                clusters[number] if clusters else (),
             )
             for number, document in enumerate(self.documents)
-        ]
+        )
+        return [overrule(result, judgments) for result in guessed]
 
     def _spans(self, model: Model) -> list[list[Span]]:
         spans: list[list[Span]] = [[] for _ in self.documents]
@@ -125,24 +124,3 @@ def overruled(relevance: Floats, labels: Mapping[int, bool]) -> Floats:
     relevance = np.array(relevance, float)
     relevance[list(labels)] = list(labels.values())
     return relevance
-
-
-def _imported(document: Document, keys: Sequence[KeyTemplate]) -> tuple[Template, ...]:
-    """The user's own templates, each filler where its name first occurs."""
-
-    def locate(names: Sequence[str]) -> tuple[int, int]:
-        patterns = (r"\s+".join(map(re.escape, name.split())) for name in names)
-        found = re.search("|".join(patterns), document.text, re.IGNORECASE)
-        return found.span() if found else (0, 0)
-
-    templates = []
-    for key in keys:
-        fillers = tuple(
-            Filler(slot, names[0], names[0], *locate(names), 1.0, "")
-            for slot, entities in key.slots.items()
-            for names in entities
-            if names
-        )
-        sentence = next(((filler.start, filler.end) for filler in fillers if filler.end), (0, 0))
-        templates.append(Template(key.event, 1.0, fillers, sentence, confirmed=True))
-    return tuple(templates)

@@ -13,6 +13,7 @@ from bootstrap.language.profiles import Profiles
 from bootstrap.lexicon import learning as lexicons
 from bootstrap.lexicon.learning import Grown
 from bootstrap.lexicon.model import Lexicon
+from bootstrap.overruling.spans import implied_phrases
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.markup import marks_of
 from bootstrap.tagging.boundaries import Boundaries
@@ -66,8 +67,7 @@ class ClassModel:
 
 def class_names(task: Task, judged: Judged) -> tuple[str, ...]:
     """The seeded classes, and those that the user has only marked in text."""
-    marked = {span.label for spans in judged.judgments.spans.values() for span in spans}
-    return (*task.seeds, *sorted(marked - set(task.seeds)))
+    return (*task.seeds, *sorted(judged.judgments.classes - set(task.seeds)))
 
 
 def learn_classes(
@@ -98,12 +98,13 @@ def learn_classes(
 def given_phrases(index: Index, task: Task, names: Sequence[str], judged: Judged) -> Given:
     """A class with no seed file takes the phrases that the user marked as its seeds."""
     marked: dict[str, list[tuple[int, int]]] = {name: [] for name in names}
-    for run, label in judged.spans():
+    for run, label in (*judged.spans(), *judged.single_spans()):
         marked[label].append(run)
+    phrases = judged.phrases + implied_phrases(judged.judgments, index.tokens.documents, task)
 
     def keys(name: str, yes: bool) -> Codes:
         return index.keys_of(
-            [q.phrase for q, answer in judged.phrases if q.class_name == name and answer.yes == yes]
+            [q.phrase for q, answer in phrases if q.class_name == name and answer.yes == yes]
         )
 
     def confirmed(name: str) -> Codes:

@@ -75,9 +75,15 @@ class Judged:
                 if run := self.run(document, (span.start, span.end)):
                     yield run, span.label
 
+    def single_spans(self) -> Iterator[tuple[Run, str]]:
+        """Those that were marked one by one. Their documents need not be complete."""
+        for question, yes in self.judgments.single_spans.items():
+            if yes and (run := self.run(question.document, (question.start, question.end))):
+                yield run, question.class_name
+
     def marked(self) -> Runs:
         """Runs that must be candidates, since the user has vouched for them."""
-        runs = [run for run, _ in self.spans()]
+        runs = [run for run, _ in (*self.spans(), *self.single_spans())]
         runs += [run for _, answer, place, run in self.fills() if answer.yes and place not in answer.wrong]
         starts, ends = np.array(runs, int).reshape(-1, 2).T
         return starts, ends

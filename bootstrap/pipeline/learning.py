@@ -102,7 +102,7 @@ def run_stages(
     parsed: Sequence[Document] = documents
     if not task.events:
         fitted, relevant = filtered(signals)
-        if not (task.seeds or judgments.spans):
+        if not (task.seeds or judgments.spans or judgments.classes):
             rows = _sample(documents, relevant, judgments)
             parsed = documents if len(rows) == len(documents) else [documents[row] for row in rows]
 

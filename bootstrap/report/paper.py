@@ -8,7 +8,7 @@ from importlib.metadata import version
 from bootstrap.audit import wording
 from bootstrap.audit.estimates import Estimate
 from bootstrap.findings import Findings
-from bootstrap.judgments import KINDS, Judgments
+from bootstrap.judgments import ANSWER_KINDS, Judgments
 from bootstrap.methods import AUTO, METHODS
 from bootstrap.results import Result
 from bootstrap.task.spec import Task
@@ -64,7 +64,9 @@ def _inputs(task: Task, findings: Findings, results: Sequence[Result], judgments
     kinds = Counter(question.kind for question in judgments.answers)
     if kinds:
         by_kind = [
-            f"{kinds[kind]:,} on {kind}{'s' * (kind != 'coreference')}" for kind in KINDS if kinds[kind]
+            f"{kinds[kind]:,} on {kind}{'s' * (kind != 'coreference')}"
+            for kind in ANSWER_KINDS
+            if kinds[kind]
         ]
         yield f"It received {_counted(kinds.total(), 'judgment')}: {_series(by_kind)}."
     if annotated := {*judgments.spans, *judgments.templates, *judgments.clusters}:
