@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from bootstrap.arrays import Array
 from bootstrap.errors import BootstrapError
+from bootstrap.language.layout import sections
 from bootstrap.language.workers import on_all_cores
 from bootstrap.progress import Watcher
 from bootstrap.scrubbing import scrub
@@ -25,7 +26,13 @@ FILE = "layers.db"
 
 
 def compute(
-    texts: Sequence[str], work: Work, version: str, folder: Path | None, activity: str, watcher: Watcher
+    texts: Sequence[str],
+    work: Work,
+    version: str,
+    folder: Path | None,
+    activity: str,
+    watcher: Watcher,
+    unit: str = "documents",
 ) -> list[Layer]:
     """Apply `work` to the texts that `folder` does not hold yet. A run that is killed resumes."""
     keys = [_key(version, text) for text in texts]
@@ -39,9 +46,9 @@ def compute(
                 layers[key] = _unpack(row[0])
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in layers}
         if missing:
-            watcher.begin(activity, len(missing), "documents")
+            watcher.begin(activity, len(missing), unit)
             jobs = list(_jobs(missing))
-            large = sum(map(len, missing.values())) > WORTH_WORKERS
+            large = len(jobs) > 1 and sum(map(len, missing.values())) > WORTH_WORKERS
             batches = [[*job.values()] for job in jobs]
             results = on_all_cores(work, batches) if large else map(work, batches)
             for job, done in zip(jobs, results, strict=True):
@@ -55,13 +62,14 @@ def compute(
 
 
 def forget(texts: Collection[str], folder: Path) -> None:
-    """Erase every layer of these texts, whichever version of the models computed it."""
+    """Erase every layer of these texts and their sections, whichever version of the models computed it."""
     if not (folder / FILE).exists():
         return
     with _opened(folder) as cache:
         cache.execute("pragma secure_delete = on")
         versions = cache.execute("select name from versions").fetchall()
-        keys = ((_key(version, text),) for (version,) in versions for text in texts)
+        pieces = {*texts, *(text[start:end] for text in texts for start, end in sections(text))}
+        keys = ((_key(version, piece),) for (version,) in versions for piece in pieces)
         with cache:
             cache.executemany("delete from layers where key = ?", keys)
         scrub(cache, folder / FILE)

@@ -1,4 +1,4 @@
-"""Restore the case of text that has only one, since the parser relies on capitals."""
+"""Restore the case of text that has only one by word lists, since the parser relies on capitals."""
 
 import re
 from collections.abc import Container, Mapping

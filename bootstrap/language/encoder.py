@@ -20,6 +20,14 @@ LONGEST_WINDOW = 250
 PASSAGE = 126
 
 
+def session_of(model: onnx.ModelProto) -> onnxruntime.InferenceSession:
+    """It runs on one thread, since each core has a worker of its own."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model.SerializeToString(), options)
+
+
 class Encoder:
     """Every input is run alone: the graph quantises by batch, so company would change its vectors."""
 
@@ -44,10 +52,7 @@ class Encoder:
                 onnx.helper.make_tensor_value_info(cut, onnx.TensorProto.FLOAT, None)
             )
             model = onnx.utils.Extractor(model).extract_model(inputs, [cut])
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+        self._session = session_of(model)
         self._inputs = inputs
         self.size = self._run([]).shape[1]
 

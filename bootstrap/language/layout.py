@@ -10,6 +10,24 @@ COLUMN_GAP = re.compile(r"(?<=[^\s:.])(?: {0,2}\t| {3})\s*")
 STOPS = (".", '"', "?", "!", "”")
 NARROWEST_WRAP = 36
 WIDEST_WRAP = 135
+LONGEST_SECTION = 60_000  # characters
+# Where a section may end, best first: at a blank line, a paragraph's end, a sentence's end, a line's, a word's.
+BREAKS = tuple(map(re.compile, (r"\n[ \t\r]*\n", r'[.?!"”]\r?\n', r"[^\W\d]{3}[.?!] ", r"\n", r"\s")))
+
+
+def sections(text: str) -> list[Extent]:
+    """Cut a long text into stretches that are parsed apart. A word is never cut, however long."""
+    found: list[Extent] = []
+    start = 0
+    while len(text) - start > LONGEST_SECTION:
+        window = start + LONGEST_SECTION // 2, start + LONGEST_SECTION
+        cuts = (cut for pattern in BREAKS if (cut := pattern.search(text, *window)))
+        cut = next(cuts, None) or BREAKS[-1].search(text, window[1])
+        if not cut:
+            break
+        found.append((start, cut.end()))
+        start = cut.end()
+    return [*found, (start, len(text))]
 
 
 def blocks(text: str) -> list[Extent]:

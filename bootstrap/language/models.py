@@ -1,6 +1,7 @@
 """Find the pretrained models that a task needs, downloading each one once."""
 
 import json
+import re
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib.util import find_spec
@@ -13,6 +14,7 @@ from bootstrap.progress import SILENT, Watcher
 from bootstrap.task.spec import Task
 
 SPACY_VERSION = "3.8"
+STANDARD_PARSER = re.compile(r"[a-z]{2,3}_core_(web|news)_(sm|md|lg)-")
 ENGLISH_ENCODER = "Xenova/all-MiniLM-L6-v2"
 ENCODER_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 # Only these models' word lists are used: they give each word's usual case.
@@ -39,6 +41,11 @@ class ParserFiles:
     cased_words: Path
     encoder: EncoderFiles | None
     published: bool = True  # a model of the user's own may be trained again under the same name and version
+
+    @property
+    def standard(self) -> bool:
+        """Whether it is one of the small, medium or large models that spaCy's makers publish."""
+        return self.published and STANDARD_PARSER.match(self.folder.name) is not None
 
     @property
     def version(self) -> str:

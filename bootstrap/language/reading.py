@@ -10,8 +10,9 @@ import numpy as np
 
 from bootstrap.arrays import Floats
 from bootstrap.language.cache import Layer, compute
+from bootstrap.language.layout import sections
 from bootstrap.language.models import EncoderFiles, ParserFiles, find_encoder, find_parser
-from bootstrap.language.parse import Parse
+from bootstrap.language.parse import Parse, join
 from bootstrap.progress import SILENT, Watcher
 from bootstrap.task.spec import Task
 
@@ -36,8 +37,15 @@ class Reader:
     def parse(self, texts: Sequence[str]) -> list[Parse]:
         files = find_parser(self.task, self.watcher)
         version = f"parse {PARSE_VERSION} {files.version}"
-        layers = compute(texts, partial(_parse, files), version, self.folder, "Parsing", self.watcher)
-        return [Parse(*layer) for layer in layers]
+        # A long text's sections go to different workers, and each is cached as soon as it is done.
+        cuts = [sections(text) for text in texts]
+        pieces = [text[start:end] for text, some in zip(texts, cuts, strict=True) for start, end in some]
+        unit = "documents" if len(pieces) == len(texts) else "sections"
+        layers = iter(
+            compute(pieces, partial(_parse, files), version, self.folder, "Parsing", self.watcher, unit)
+        )
+        parses = ([Parse(*next(layers)).moved(start) for start, _ in some] for some in cuts)
+        return [some[0] if len(some) == 1 else join(some) for some in parses]
 
     def passages(self, texts: Sequence[str]) -> list[Floats]:
         """For each text, the vectors of its passages. They have no columns where there is no encoder."""
