@@ -1,6 +1,7 @@
 """Fit the network that restores case: `python -m benchmarks.casing DATA_FOLDER` rewrites its weights.
 
 It learns from training text put into lower case, and is scored on the dev text of sets that it has and has not seen.
+New weights change the parse, so raise PARSE_VERSION with them.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Restore the case of text that has only one by word lists, since the parser relies on capitals."""
+"""Restore the case of text that has only one from word lists. In English, recasing.py then corrects it."""
 
 import re
 from collections.abc import Container, Mapping

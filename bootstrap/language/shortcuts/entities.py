@@ -46,7 +46,7 @@ class EntityDecoder:
         free = 0
         for start, end, label in zip(starts.tolist(), ends.tolist(), labels.tolist(), strict=True):
             if start >= free:  # otherwise an earlier entity has taken this token
-                number = firsts.searchsorted(start, side="right") - 1
+                number = int(firsts.searchsorted(start, side="right")) - 1
                 spans[number].append(Span(docs[number], start - firsts[number], end - firsts[number], label))
                 free = end
         for doc, found in zip(docs, spans, strict=True):

@@ -27,20 +27,24 @@ class WordRules:
         tables = [list(map(tuple, doc.to_array(["ORTH", *RULED]).tolist())) for doc in docs]
         if new := list(dict.fromkeys(row for table in tables for row in table if row not in self._known)):
             words = Doc(self._vocab, [self._vocab.strings[row[0]] for row in new])
-            words.from_array(RULED, np.array([row[1:] for row in new], np.uint64))
+            _annotate(words, [row[1:] for row in new])
             for pipe in self._for_words:
                 pipe(words)
             self._known.update(zip(new, map(tuple, words.to_array(RULED).tolist()), strict=True))
         for doc, table in zip(docs, tables, strict=True):
-            doc.from_array(RULED, np.array([self._known[row] for row in table], np.uint64))
+            _annotate(doc, [self._known[row] for row in table])
             for ruler in self._for_phrases:
                 ruler(doc)
+
+
+def _annotate(doc: Doc, rows: list[Row]) -> None:
+    doc.from_array(RULED, np.array(rows, np.uint64))  # type: ignore[arg-type]
 
 
 def _part(ruler: AttributeRuler, phrases: bool) -> AttributeRuler:
     """A ruler with only the rules that look at several tokens, or only the others."""
     part = AttributeRuler(ruler.vocab)
     for rule in ruler.patterns:
-        if any(len(pattern) > 1 for pattern in rule["patterns"]) == phrases:  # type: ignore[union-attr, arg-type]
+        if any(len(pattern) > 1 for pattern in rule["patterns"]) == phrases:  # type: ignore[union-attr]
             part.add_patterns([rule])
     return part
