@@ -148,3 +148,21 @@ def test_exported_judgments_change_nothing_here_and_restore_everything_elsewhere
     other.export("judgments", again)
     assert stored(other) == stored(small)
     assert again.read_text() == exported.read_text()
+
+
+def test_links_that_lead_out_of_corpora_are_read_only_when_named(empty, tmp_path):
+    private, corpora = tmp_path / "private", empty.folder.corpora
+    private.mkdir()
+    (private / "diary.txt").write_text("A secret.")
+    (corpora / "inner").mkdir()
+    (corpora / "inner" / "own.txt").write_text("A story.")
+    (corpora / "again.txt").symlink_to("inner/own.txt")
+    (corpora / "folder").symlink_to(private)
+    (corpora / "inner" / "file.txt").symlink_to(private / "diary.txt")
+    added = empty.add()
+    assert added.new == 2
+    assert [str(private) in problem.reason for problem in added.remarks.problems] == [True, True]
+
+    corpora.rename(tmp_path / "old")
+    corpora.symlink_to(private)
+    assert (empty.add().new, empty.add(private).new) == (0, 1)

@@ -1,4 +1,4 @@
-"""Every way in which a command can fail ends in a message and an exit status."""
+"""Every way in which a command can fail ends in an exit status, and no traceback."""
 
 import io
 import os
@@ -15,10 +15,11 @@ from bootstrap.cli.text import plain
 from bootstrap.errors import BootstrapError
 
 INTERRUPTED = 128 + signal.SIGINT
+PIPE_CLOSED = 141  # as if ended by SIGPIPE, which Windows lacks
 
 
 class Commands(TyperGroup):
-    """Catches the two failures that Typer would end without a word, and gives each command `--quiet`."""
+    """Gives Ctrl-C and a closed pipe the shell's usual statuses, and each command `--quiet`."""
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
@@ -33,7 +34,7 @@ class Commands(TyperGroup):
             _interrupted()
         except BrokenPipeError:
             _drop_output()
-            _fail("The output was closed before all of it was written.")
+            sys.exit(PIPE_CLOSED)  # as after `| head`, where the reader has all that it wants
 
 
 @contextmanager

@@ -22,6 +22,7 @@ from bootstrap.errors import BootstrapError
 STDIN = Path("-")
 ARCHIVES = (".zip", ".tar", ".tgz")
 HIDDEN = "is hidden, or belongs to the system."
+LEADS_OUT = "is a link to {}, outside corpora/. If you want that read, name it to `bootstrap add`."
 
 
 @dataclass(frozen=True)
@@ -138,20 +139,26 @@ def copied(stream: Any) -> Iterator[Path]:
         yield path
 
 
-def find(paths: Sequence[Path]) -> Iterator[Source | Problem]:
-    """Every file once, with each folder's files in sorted order. All paths are checked before any is read."""
+def find(paths: Sequence[Path], within: Path | None = None) -> Iterator[Source | Problem]:
+    """Every file once, with each folder's files in sorted order. All paths are checked before any is read.
+
+    A link that leads out of the folder `within` is not followed.
+    """
     for path in paths:
         if path != STDIN and not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a locked folder)
             raise BootstrapError(f"There is no file or folder {_printable(path)}. Check the path.")
     seen: set[Path] = set()
     for path in paths:
-        yield from _visit(path, seen, depth=0)
+        yield from _visit(path, seen, within, depth=0)
 
 
-def _visit(path: Path, seen: set[Path], depth: int) -> Iterator[Source | Problem]:
+def _visit(path: Path, seen: set[Path], within: Path | None, depth: int) -> Iterator[Source | Problem]:
     try:
         if depth and (reason := _reason_to_skip(path, depth)):
             yield Problem(_printable(path), reason)
+            return
+        if within and not (target := path.resolve()).is_relative_to(within):
+            yield Problem(_printable(path), LEADS_OUT.format(_printable(target)))
             return
         is_folder = path != STDIN and path.is_dir()
         # Links to a folder may form a loop. A link to a file is a document under its own name.
@@ -161,7 +168,7 @@ def _visit(path: Path, seen: set[Path], depth: int) -> Iterator[Source | Problem
         seen.add(identity)
         if is_folder:
             for child in sorted(path.iterdir()):
-                yield from _visit(child, seen, depth + 1)
+                yield from _visit(child, seen, within, depth + 1)
         else:
             yield Source(path, in_folder=depth > 0)
     except OSError as error:

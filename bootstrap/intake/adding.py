@@ -51,7 +51,8 @@ def add(store: Store, inputs: Inputs, corpora: Path, fields: Fields, watcher: Wa
 def _unread(store: Store, corpora: Path, remarks: Remarks) -> Iterator[tuple[Path, str, str]]:
     """The path, name and digest of each file that is new or has changed."""
     known = store.files()
-    for source in find([corpora] if corpora.is_dir() else []):
+    # The project may be somebody else's, with links that would draw in this user's private files.
+    for source in find([corpora] if corpora.is_dir() else [], within=corpora):
         if isinstance(source, Problem):
             remarks.problems.append(source)
             continue
