@@ -4,6 +4,7 @@ import io
 import sqlite3
 import zipfile
 from contextlib import closing
+from datetime import date
 from email.message import EmailMessage
 
 from bootstrap.corpus.readers import Fields, Problem, Record, read
@@ -126,6 +127,46 @@ def workbook(**sheets):
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
+    return saved(book)
+
+
+def old_workbook(**sheets):
+    import xlwt
+
+    book, day = xlwt.Workbook(), xlwt.easyxf(num_format_str="D/M/YY")
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for number, row in enumerate(rows):
+            for column, value in enumerate(row):
+                sheet.write(number, column, value, *[day] * isinstance(value, date))
+    return saved(book)
+
+
+def open_document(**sheets):
+    from odf import opendocument, table, text
+
+    def cell(value):
+        if isinstance(value, str):
+            made = table.TableCell(valuetype="string")
+            for line in value.split("\n"):
+                made.addElement(text.P(text=line))
+            return made
+        if isinstance(value, bool):
+            return table.TableCell(valuetype="boolean", booleanvalue=value)
+        if isinstance(value, date):
+            return table.TableCell(valuetype="date", datevalue=value.isoformat())
+        return table.TableCell() if value is None else table.TableCell(valuetype="float", value=value)
+
+    book = opendocument.OpenDocumentSpreadsheet()
+    for name, rows in sheets.items():
+        sheet = table.Table(name=name)
+        book.spreadsheet.addElement(sheet)
+        for values, repeats in [*((row, 1) for row in rows), ((), 1_000_000)]:
+            # As LibreOffice does, fill each row, and the sheet, to its end with one repeated blank.
+            row = table.TableRow(numberrowsrepeated=repeats)
+            for made in [*map(cell, values), table.TableCell(numbercolumnsrepeated=1000)]:
+                row.addElement(made)
+            sheet.addElement(row)
     return saved(book)
 
 

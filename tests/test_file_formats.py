@@ -229,7 +229,11 @@ def test_a_named_line_divides_articles(tmp_path, line, text):
     assert pairs(path.parent, split_at="===") == [("news/all.txt", text)]
 
 
-def test_a_sheet_reads_as_its_csv_would(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [("a.xlsx", saved.workbook), ("a.xls", saved.old_workbook), ("a.ods", saved.open_document)],
+)
+def test_a_sheet_reads_as_its_csv_would(tmp_path, name, make):
     rows = [
         ("News export",),
         (),
@@ -238,12 +242,12 @@ def test_a_sheet_reads_as_its_csv_would(tmp_path):
         (),
         (None, "007", PARAGRAPHS[0], date(2017, 2, 8), 1.5),
     ]
-    path = write(tmp_path / "a.xlsx", saved.workbook(Empty=[], News=rows))
+    path = write(tmp_path / name, make(Empty=[], News=rows))
     assert documents(path) == [
         Document("7", BODY, {"date": "2017-02-07", "Checked": "TRUE"}),
         Document("007", PARAGRAPHS[0], {"date": "2017-02-08", "Checked": "1.5"}),
     ]
-    write(path, saved.workbook(News=[(), *rows[1:]]))
+    write(path, make(News=[(), *rows[1:]]))
     assert [record.place[-6:] for record in only(Record, path)] == ["line 4", "line 6"]
 
 

@@ -39,6 +39,7 @@ FORMATS = {
     "prodigy": Format(prodigy.read, prodigy.write, ("relevant", "spans", "clusters")),
     "muc-key": Format(muc_keys.read, None, ("relevant", "templates")),
 }
+WRITTEN = [name for name, format in FORMATS.items() if format.write]
 
 
 def detect(path: Path) -> str | None:
