@@ -202,16 +202,13 @@ def test_any_failure_is_a_message(cli, small, monkeypatch, failure, status, mess
 
 
 @pytest.mark.parametrize("arguments", [["extract", "-o", "-"], ["status"]])
-def test_a_closed_pipe_is_a_message(small, arguments):
+def test_a_closed_pipe_ends_the_command_quietly(small, arguments):
     reading, writing = os.pipe()
     os.close(reading)
     line = [sys.executable, "-m", "bootstrap", "-C", small.folder.root, *arguments]
     done = subprocess.run(line, stdout=writing, stderr=subprocess.PIPE, text=True)
     os.close(writing)
-    assert (done.returncode, done.stderr) == (
-        1,
-        "Error: The output was closed before all of it was written.\n",
-    )
+    assert (done.returncode, done.stderr) == (141, "")
 
 
 def test_text_is_neither_markup_nor_an_escape_sequence(cli, small):

@@ -292,6 +292,9 @@ def extract(
     by_incident: Annotated[
         bool, Option("--by-incident", help="Write one row an incident, with its sources.")
     ] = False,
+    write_as: Annotated[
+        str | None, Option(metavar="FORMAT", help="Write another tool's format: brat, conll, spacy...")
+    ] = None,
     id_field: IdField = None,
     text_field: TextField = None,
     title_field: TitleField = None,
@@ -312,7 +315,7 @@ def extract(
     extraction = project.extract(
         *invocation.inputs(paths), only=only, min_confidence=min_confidence, fields=fields
     )
-    written = extraction.save(destination(output), by_incident)
+    written = extraction.save(destination(output), by_incident, write_as)
     show_written(written, extraction.remarks, only, place_of(invocation, output))
 
 

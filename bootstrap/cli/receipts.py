@@ -54,6 +54,8 @@ def show_imported(imported: Imported) -> None:
 
 def show_written(written: Written, remarks: Remarks, only: str | None, place: str) -> None:
     show_remarks(remarks)
+    for note in written.notes:
+        err.line_of(plain("Note: ", "cyan"), note)
     if written.incidents is not None:
         incidents, templates = counted(written.incidents, "incident"), counted(written.templates, "template")
         err.line_of(f"Wrote {incidents} to {place}, from {templates}.")

@@ -22,15 +22,14 @@ def export(
     store: Store, task: Callable[[], Task], what: str, output: Path | TextIO, judged: bool
 ) -> Exported:
     """Only other tools' formats need the `task`, so judgments can be saved even while it has a fault."""
-    from bootstrap.exchange.formats import FORMATS  # late, since every command imports this module
+    from bootstrap.exchange.formats import WRITTEN  # late, since every command imports this module
     from bootstrap.export.annotations import write_annotations
 
-    formats = [name for name, format in FORMATS.items() if format.write]
-    if what in formats:
+    if what in WRITTEN:
         losses = Losses()
         return Exported(write_annotations(store, task(), what, judged, output, losses), losses.sentences())
     if what not in (known := (*EXPORTS, "terms")):
-        raise BootstrapError(f"Cannot export {what!r}. Choose from: {', '.join([*known, *formats])}.")
+        raise BootstrapError(f"Cannot export {what!r}. Choose from: {', '.join([*known, *WRITTEN])}.")
     if judged:
-        raise BootstrapError(f"--judged is for {', '.join(formats)}, not for {what}.")
+        raise BootstrapError(f"--judged is for {', '.join(WRITTEN)}, not for {what}.")
     return Exported(write_knowledge(store, what, output))

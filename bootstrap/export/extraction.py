@@ -30,6 +30,7 @@ class Written:
     spans: int = 0
     templates: int = 0
     incidents: int | None = None  # rows, where there is one an incident
+    notes: tuple[str, ...] = ()  # what another tool's format could not hold
 
     def count(self, results: Iterable[Result]) -> Iterator[Result]:
         for result in results:
@@ -60,8 +61,10 @@ class Extraction:
     def __iter__(self) -> Iterator[Result]:
         return map(self._confident, self.produce())
 
-    def save(self, output: Output, by_incident: bool = False) -> Written:
+    def save(self, output: Output, by_incident: bool = False, write_as: str | None = None) -> Written:
         """Write a `.jsonl`, `.jsonl.gz`, `.csv`, `.xlsx` or `.db` file, or JSON Lines to a stream."""
+        if write_as:
+            return self._save_as(write_as, output, by_incident)
         if by_incident:
             self._check_incidents(output)
         if not isinstance(output, str | Path):
@@ -82,6 +85,21 @@ class Extraction:
                 write_database(started, self.only, draft)
             else:
                 write_json_lines(self._lines(started), draft)
+        return written
+
+    def _save_as(self, format: str, output: Output, by_incident: bool) -> Written:
+        """Write another tool's format, such as "brat". All results are held in memory."""
+        from bootstrap.export.annotations import (
+            write_results,
+        )  # late, since every command imports this module
+
+        if self.only or by_incident:
+            raise BootstrapError(
+                f"--write-as writes all that {format} can hold. Leave out --only and --by-incident."
+            )
+        target = self.check(output) if isinstance(output, str | Path) else output
+        written = Written(target if isinstance(target, Path) else None)
+        written.notes = write_results(written.count(self), self.task, format, target)
         return written
 
     def _check_incidents(self, output: Output) -> None:

@@ -4,12 +4,12 @@ import gzip
 import json
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
 from bootstrap.errors import BootstrapError
+from bootstrap.export.drafts import draft_folder
 from bootstrap.folder import DATABASE
 
 Output = str | Path | TextIO  # a stream gets JSON Lines
@@ -49,13 +49,12 @@ def whole(path: Path, folder: bool = False) -> Iterator[Path]:
     if target.exists() and target.is_dir() != folder:
         found, wanted = ("file", "new folder") if folder else ("folder", "file")
         raise BootstrapError(f"{path} is a {found}. Name a {wanted} to write.")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = TemporaryDirectory(prefix=f".{target.name[:40]}-", dir=target.parent)
-    except OSError as error:
-        raise BootstrapError(f"Cannot write {path} ({error.strerror}). Name another folder.") from error
-    with scratch:
-        draft = Path(scratch.name, target.name)
+    with ExitStack() as cleanup:
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft = cleanup.enter_context(draft_folder(target.parent)) / target.name
+        except OSError as error:
+            raise BootstrapError(f"Cannot write {path} ({error.strerror}). Name another folder.") from error
         if folder:
             draft.mkdir()
         yield draft

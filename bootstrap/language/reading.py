@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from bootstrap.language.parser import Parser
 
 # Raise one of these whenever its layer's code would give other arrays.
-PARSE_VERSION = 1
+PARSE_VERSION = 2
 PASSAGES_VERSION = 1
 MOST_PASSAGES = 16
 
