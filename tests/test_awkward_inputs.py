@@ -143,7 +143,6 @@ def test_a_no_holds_for_every_spelling_in_new_text_and_in_questions(learn, learn
     assert first not in list(asked(learned_once, NEWS, refused, "phrase", 30))
 
 
-@pytest.mark.xfail(reason="The default always lets neighbours share their scores, whatever the labels say.")
 def test_unlabelled_text_that_clusters_by_something_else_does_not_spoil_the_filter():
     chance = random.Random(0)
     urgent = np.arange(SIZE) % 3 == 0  # which cuts across the stories' eight subjects
@@ -151,10 +150,11 @@ def test_unlabelled_text_that_clusters_by_something_else_does_not_spoil_the_filt
         " ".join([story, *(f"{'urgent' if yes else 'calm'}{chance.randrange(8)}" for _ in range(5))])
         for story, yes in zip(stories(SIZE), urgent, strict=True)
     ]
-    collection, labels = collect(texts), {row: bool(urgent[row]) for row in range(24)}
+    collection, labels = collect(texts), {row: bool(urgent[row]) for row in chance.sample(range(SIZE), 40)}
+    rest = np.setdiff1d(np.arange(SIZE), list(labels))
 
     def quality(method):
         fitted = relevance.fit(collection, labels, no_signals(SIZE), method)
-        return average_precision_score(urgent[24:], fitted.relevance[24:])
+        return average_precision_score(urgent[rest], fitted.relevance[rest])
 
     assert quality("auto") >= quality("naive-bayes") > quality("nb-em")

@@ -9,7 +9,7 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bootstrap.language import cache, layout, reading
+from bootstrap.language import cache, layout, reading, workers
 from bootstrap.language.models import find_encoder, find_parser
 from bootstrap.language.parser import Parser
 from bootstrap.language.reading import Reader
@@ -118,7 +118,8 @@ def test_a_long_document_resumes_by_sections_and_is_forgotten_whole(news, tmp_pa
     whole = tokens_of(text)
     monkeypatch.setattr(layout, "LONGEST_SECTION", 1000)
     monkeypatch.setattr(cache, "JOB", 100)
-    monkeypatch.setattr(reading, "_parse", lambda files, texts: parsed.extend(texts) or parse(files, texts))
+    monkeypatch.setattr(workers, "cpu_count", lambda: 1)
+    monkeypatch.setattr(reading, "_parse", lambda *job: parsed.extend(job[-1]) or parse(*job))
     with pytest.raises(KeyboardInterrupt):
         Reader(Task(), tmp_path, Stopping()).parse([text])
     assert len(parsed) == 1

@@ -65,7 +65,7 @@ class Filler:
 
     @classmethod
     def fit(cls, table: Table, vocabulary: Codes, events: float) -> "Filler":
-        """`events` is how many relevant documents there are."""
+        """`events` is how many relevant stories there are."""
         blocks = [table.contexts, table.around]
         parts = [np.flatnonzero(table.role == role) for role in range(table.roles)]
         prior = _prior(table)

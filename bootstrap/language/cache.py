@@ -1,8 +1,8 @@
-"""Compute a layer of each text once, on all cores, and keep it under the text's hash."""
+"""Compute a layer of each text once, on all workers, and keep it under the text's hash."""
 
 import io
 import sqlite3
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from hashlib import blake2b
 from pathlib import Path
@@ -11,9 +11,10 @@ import numpy as np
 from filelock import FileLock
 
 from bootstrap.arrays import Array
+from bootstrap.batching import batches
 from bootstrap.errors import BootstrapError
 from bootstrap.language.layout import sections
-from bootstrap.language.workers import on_all_cores
+from bootstrap.language.workers import CORES, Workers
 from bootstrap.progress import Watcher
 from bootstrap.scrubbing import scrub
 
@@ -21,7 +22,6 @@ Layer = Sequence[Array]
 Work = Callable[[list[str]], Sequence[Layer]]
 
 JOB = 40_000  # characters that a worker is handed at once
-WORTH_WORKERS = 150_000  # with fewer characters, starting processes takes longer than it saves
 FILE = "layers.db"
 
 
@@ -33,6 +33,7 @@ def compute(
     activity: str,
     watcher: Watcher,
     unit: str = "documents",
+    workers: Workers = CORES,
 ) -> list[Layer]:
     """Apply `work` to the texts that `folder` does not hold yet. A run that is killed resumes."""
     keys = [_key(version, text) for text in texts]
@@ -47,10 +48,8 @@ def compute(
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in layers}
         if missing:
             watcher.begin(activity, len(missing), unit)
-            jobs = list(_jobs(missing))
-            large = len(jobs) > 1 and sum(map(len, missing.values())) > WORTH_WORKERS
-            batches = [[*job.values()] for job in jobs]
-            results = on_all_cores(work, batches) if large else map(work, batches)
+            jobs = [dict(job) for job in batches(missing.items(), lambda pair: len(pair[1]) + 1, JOB)]
+            results = workers.map(work, ([*job.values()] for job in jobs))
             for job, done in zip(jobs, results, strict=True):
                 layers.update(zip(job, done, strict=True))
                 if folder:
@@ -101,19 +100,6 @@ def _opened(folder: Path | None) -> Iterator[sqlite3.Connection]:
             f"The cache in {folder} cannot be used ({error}). Free some disk space, or delete that folder: "
             "it holds nothing that cannot be computed again."
         ) from error
-
-
-def _jobs(texts: Mapping[bytes, str]) -> Iterator[dict[bytes, str]]:
-    job: dict[bytes, str] = {}
-    size = 0
-    for key, text in texts.items():
-        job[key] = text
-        size += len(text) + 1
-        if size >= JOB:
-            yield job
-            job, size = {}, 0
-    if job:
-        yield job
 
 
 def _pack(layer: Layer) -> bytes:

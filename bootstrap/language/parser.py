@@ -10,6 +10,7 @@ import spacy
 from spacy.tokens import Doc
 
 from bootstrap.arrays import Floats, unit
+from bootstrap.batching import batches
 from bootstrap.language import parse
 from bootstrap.language.encoder import Encoder
 from bootstrap.language.models import ParserFiles
@@ -58,7 +59,7 @@ class Parser:
         return _Part(words, doc, vectors)
 
     def _annotated(self, parts: Iterable[_Part]) -> Iterator[_Part]:
-        for batch in _batches(parts):
+        for batch in batches(parts, lambda part: len(part.words), BATCH):
             docs = [part.doc for part in batch]
             if self._quick:
                 self._quick(docs)
@@ -101,16 +102,3 @@ class Parser:
         return np.hstack(
             [unit(np.array([token.vector for token in doc])), 0.7 * unit(np.asarray(doc.tensor))]
         )
-
-
-def _batches(parts: Iterable[_Part]) -> Iterator[list[_Part]]:
-    batch: list[_Part] = []
-    size = 0
-    for part in parts:
-        batch.append(part)
-        size += len(part.words)
-        if size >= BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

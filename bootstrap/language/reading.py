@@ -1,6 +1,6 @@
 """The layers that pretrained models compute from a text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bootstrap.arrays import Floats
+from bootstrap.errors import BootstrapError
 from bootstrap.language.cache import Layer, compute
 from bootstrap.language.layout import sections
 from bootstrap.language.models import EncoderFiles, ParserFiles, find_encoder, find_parser
 from bootstrap.language.parse import Parse, join
+from bootstrap.language.workers import CORES, Workers
 from bootstrap.progress import SILENT, Watcher
 from bootstrap.task.spec import Task
 
@@ -33,17 +35,15 @@ class Reader:
     task: Task
     folder: Path | None = None
     watcher: Watcher = SILENT
+    workers: Workers = CORES
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:
-        files = find_parser(self.task, self.watcher)
-        version = f"parse {PARSE_VERSION} {files.version}"
+        version = f"parse {PARSE_VERSION} {find_parser(self.task, self.watcher).version}"
         # A long text's sections go to different workers, and each is cached as soon as it is done.
         cuts = [sections(text) for text in texts]
         pieces = [text[start:end] for text, some in zip(texts, cuts, strict=True) for start, end in some]
         unit = "documents" if len(pieces) == len(texts) else "sections"
-        layers = iter(
-            compute(pieces, partial(_parse, files), version, self.folder, "Parsing", self.watcher, unit)
-        )
+        layers = iter(self._compute(pieces, _parse, version, "Parsing", unit))
         parses = ([Parse(*next(layers)).moved(start) for start, _ in some] for some in cuts)
         return [some[0] if len(some) == 1 else join(some) for some in parses]
 
@@ -53,16 +53,34 @@ class Reader:
         if files is None:
             return [np.zeros((1, 0), np.float32) for _ in texts]
         version = f"passages {PASSAGES_VERSION} {MOST_PASSAGES} {files.version}"
-        layers = compute(texts, partial(_passages, files), version, self.folder, "Skimming", self.watcher)
+        layers = self._compute(texts, _passages, version, "Skimming", "documents")
         return [layer[0].astype(np.float32) for layer in layers]
 
+    def _compute(
+        self, texts: Sequence[str], work: Callable[..., list[Layer]], version: str, activity: str, unit: str
+    ) -> list[Layer]:
+        """A worker is told the models' names and not their files, since it may be on another machine."""
+        task = self.task
+        models = Task(task.language, parser=task.parser, encoder=task.encoder, home=task.home)
+        named = partial(work, models, version)
+        return compute(texts, named, version, self.folder, activity, self.watcher, unit, self.workers)
 
-def _parse(files: ParserFiles, texts: list[str]) -> list[Layer]:
+
+def _parse(task: Task, version: str, texts: list[str]) -> list[Layer]:
+    files = find_parser(task)
+    _check(f"parse {PARSE_VERSION} {files.version}", version)
     return [tuple(vars(parse).values()) for parse in _parser(files)(texts)]
 
 
-def _passages(files: EncoderFiles, texts: list[str]) -> list[Layer]:
+def _passages(task: Task, version: str, texts: list[str]) -> list[Layer]:
+    files = find_encoder(task)
+    _check(f"passages {PASSAGES_VERSION} {MOST_PASSAGES} {files and files.version}", version)
     return [[_encoder(files).passages(text, MOST_PASSAGES).astype(np.float16)] for text in texts]
+
+
+def _check(own: str, wanted: str) -> None:
+    if own != wanted:
+        raise BootstrapError(f"A worker has other language models ({own}) than this machine ({wanted}).")
 
 
 @cache

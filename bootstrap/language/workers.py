@@ -1,40 +1,87 @@
-"""Worker processes that end with the command, and import nothing from the folder that they start in."""
+"""Where jobs run: in this process, or in workers that end with it and import nothing from the project."""
 
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import chain, islice
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from joblib import Parallel, cpu_count, delayed
-from joblib.externals.loky import ProcessPoolExecutor, get_reusable_executor
+from joblib import cpu_count
+from joblib.externals.loky import ProcessPoolExecutor
 
 from bootstrap.errors import BootstrapError
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+Pending = TypeVar("Pending")
 
 MOST_WORKERS = 6  # each holds its own copy of the models
+FEWEST_JOBS = 4  # with fewer, starting processes takes longer than it saves
+AHEAD = 4  # jobs in hand for each worker, which bounds the memory that a stream needs
+IDLE = 300  # seconds after which a worker ends by itself
+# Workers start as `python -m`, which would run a joblib.py that came in somebody else's project.
+SAFE_IMPORTS = {"PYTHONSAFEPATH": "1"}
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
-def on_all_cores(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
-    """The result of each job, in order, as soon as it is ready."""
-    workers = Parallel(
-        min(cpu_count(), MOST_WORKERS), return_as="generator", initializer=_follow, initargs=_lifeline()[:1]
-    )
-    try:
-        with _safe_imports():
-            yield from workers(map(delayed(work), jobs))
-    except BrokenProcessPool as error:
-        raise BootstrapError(
-            "A worker process was killed, perhaps for lack of memory. Run the command again: it resumes. "
-            "LOKY_MAX_CPU_COUNT=1 makes it use one process."
-        ) from error
+class Workers:
+    """This process alone."""
+
+    see_our_files = True
+
+    def map(self, work: Callable[..., Done], jobs: Iterable[Job], *shared: bytes) -> Iterator[Done]:
+        """`work(*shared, job)` for each job, in order. Jobs are read only a little ahead of the results."""
+        return (work(*shared, job) for job in jobs)
+
+
+class Cores(Workers):
+    """A process for each core of this machine."""
+
+    def map(self, work: Callable[..., Done], jobs: Iterable[Job], *shared: bytes) -> Iterator[Done]:
+        jobs, size = iter(jobs), min(cpu_count(), MOST_WORKERS)
+        first = list(islice(jobs, FEWEST_JOBS))
+        if len(first) < FEWEST_JOBS or size == 1:
+            yield from super().map(work, chain(first, jobs), *shared)
+            return
+
+        def submit(job: Job) -> Future[Done]:
+            with _safe_imports():
+                return _pool(size).submit(work, *shared, job)
+
+        try:
+            yield from in_order(submit, Future.result, chain(first, jobs), size)
+        except BaseException as error:
+            dismiss_workers()
+            if isinstance(error, BrokenProcessPool):
+                raise BootstrapError(
+                    "A worker process was killed, perhaps for lack of memory. Run the command again: it "
+                    "resumes. LOKY_MAX_CPU_COUNT=1 makes it use one process."
+                ) from error
+            raise
+
+
+ALONE, CORES = Workers(), Cores()
+_pools: list[ProcessPoolExecutor] = []
+
+
+def in_order(
+    submit: Callable[[Job], Pending], wait: Callable[[Pending], Any], jobs: Iterable[Job], workers: int
+) -> Iterator[Any]:
+    pending: deque[Pending] = deque()
+    for job in jobs:
+        pending.append(submit(job))
+        if len(pending) >= AHEAD * workers:
+            yield wait(pending.popleft())
+    while pending:
+        yield wait(pending.popleft())
 
 
 def lone_worker() -> ProcessPoolExecutor:
@@ -47,9 +94,19 @@ def lone_worker() -> ProcessPoolExecutor:
 
 def dismiss_workers() -> None:
     """Idle workers wait for more, each holding its models. This gives their memory back."""
-    if _lifeline.cache_info().currsize:  # otherwise there are none, and asking for them starts processes
-        with _safe_imports():
-            get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+    while _pools:
+        _pools.pop().shutdown(kill_workers=True)
+
+
+def _pool(size: int) -> ProcessPoolExecutor:
+    if not _pools:
+        environment = SAFE_IMPORTS | ONE_THREAD
+        _pools.append(
+            ProcessPoolExecutor(
+                size, timeout=IDLE, initializer=_follow, initargs=_lifeline()[:1], env=environment
+            )
+        )
+    return _pools[0]
 
 
 @cache
@@ -70,13 +127,12 @@ def _follow(lifeline: Connection) -> None:
 
 @contextmanager
 def _safe_imports() -> Iterator[None]:
-    """Workers start as `python -m`, which would run a joblib.py that came in somebody else's project."""
-    before = os.environ.get("PYTHONSAFEPATH")
-    os.environ["PYTHONSAFEPATH"] = "1"
+    """For the pool's own helper processes too, which its `env` does not reach."""
+    before = {name: os.environ[name] for name in SAFE_IMPORTS if name in os.environ}
+    os.environ.update(SAFE_IMPORTS)
     try:
         yield
     finally:
-        if before is None:
-            os.environ.pop("PYTHONSAFEPATH", None)
-        else:
-            os.environ["PYTHONSAFEPATH"] = before
+        for name in SAFE_IMPORTS:
+            os.environ.pop(name, None)
+        os.environ.update(before)

@@ -13,7 +13,7 @@ from bootstrap.discourse.extents import Extents
 from bootstrap.discourse.filling import LEAST_FEATURE_COUNT, UNTRIGGERED, Filler, leniency
 from bootstrap.discourse.habits import Habits
 from bootstrap.discourse.merging import Merger
-from bootstrap.discourse.offers import make_offers
+from bootstrap.discourse.offers import SCOPE, make_offers
 from bootstrap.discourse.roles import roles_of
 from bootstrap.discourse.table import Table
 from bootstrap.discourse.teaching import learn_merger
@@ -133,7 +133,10 @@ def learn_slots(
     offered: Offered, relevance: Floats, unprompted: Floats, judged: Judged, merging: str
 ) -> SlotModel:
     assembler = offered.assembler
-    filler = Filler.fit(offered.table, offered.vocabulary, float(relevance.sum()))
+    tokens = assembler.index.tokens
+    sentences = np.bincount(tokens.document[tokens.sentence_first[:-1]], minlength=len(relevance))
+    stories = relevance @ np.maximum(sentences / SCOPE, 1)  # a book has more fillers than an article
+    filler = Filler.fit(offered.table, offered.vocabulary, float(stories))
     lessons = lessons_of(assembler, judged)
     model = taught(
         SlotModel(offered.extents, offered.habits, filler, Merger(), offered.verdicts),

@@ -5,12 +5,15 @@ naive Bayes with EM adds what the words of the unlabelled documents say. The tea
 collection; the student can judge a new document alone.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
 from bootstrap.arrays import Floats
 from bootstrap.regression import fit_logistic
+from bootstrap.relevance import classic
 from bootstrap.relevance.bayes import Assignment, same_length
 from bootstrap.relevance.collection import Collection
 from bootstrap.relevance.documents import Documents
@@ -32,6 +35,7 @@ NEIGHBOUR_STEPS = 6
 BAYES_WEIGHT = 0.3
 BAYES_SMOOTHING = 0.02
 EM_ROUNDS = 3
+MISLED = 0.08  # how far naive Bayes on the labels alone must rank held-out labels better, to be used instead
 
 STUDENT_RIDGE = 0.2
 STUDENT_STEPS = 20
@@ -40,6 +44,12 @@ LABEL_WEIGHT = 2.0
 
 def learn(collection: Collection, evidence: Evidence) -> Learned:
     by_subset = spread(standard(regress(collection, evidence)), collection.neighbours)
+    if (
+        evidence.separation(classic.held_out_odds(collection, evidence))
+        > evidence.separation(by_subset) + MISLED
+    ):
+        reason = "the unlabelled documents misled it, so it learned from the labels alone"
+        return replace(classic.naive_bayes(collection, evidence), stopped=reason)
     reach = Reach.estimate(by_subset, evidence)
     scores = standard(by_subset[:, -1])
     chances = reach(scores)

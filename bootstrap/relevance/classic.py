@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bootstrap.arrays import Floats, best_first
-from bootstrap.relevance.bayes import Assignment, same_length
+from bootstrap.relevance.bayes import Assignment, Mixture, same_length
 from bootstrap.relevance.collection import Collection
 from bootstrap.relevance.evidence import Evidence
 from bootstrap.relevance.filter import Learned
@@ -21,6 +21,12 @@ SIGNALLED = 0.1  # the share of documents, strongest signals first, that stand i
 def naive_bayes(collection: Collection, evidence: Evidence) -> Learned:
     counts = same_length(collection.documents.counts)
     return _learned(counts, evidence, *_labelled(evidence), [], "naive Bayes learns in one round")
+
+
+def held_out_odds(collection: Collection, evidence: Evidence) -> Floats:
+    """Document by subset of the labels: the log odds of naive Bayes on that subset."""
+    counts = same_length(collection.documents.counts)
+    return np.column_stack([one.odds(counts) for one in _by_subset(counts, evidence, *_labelled(evidence))])
 
 
 def nb_em(collection: Collection, evidence: Evidence) -> Learned:
@@ -72,11 +78,18 @@ def _learned(
     stopped: str,
 ) -> Learned:
     """Naive Bayes ranks well but is sure of everything, so its probabilities come from held-out ranks."""
-    scores = []
+    mixtures = _by_subset(counts, evidence, assignment, weights)
+    scores = np.column_stack([mixture.odds(counts) for mixture in mixtures])
+    reach = Reach.estimate(scores, evidence)
+    return Learned(mixtures[-1], reach.calibration(scores[:, -1]), tuple(relevant), stopped)
+
+
+def _by_subset(
+    counts: csr_array, evidence: Evidence, assignment: Assignment, weights: Floats
+) -> list[Mixture]:
+    mixtures = []
     for subset in evidence.subsets:
         kept = weights.copy()
         kept[evidence.rows] = subset
-        mixture = assignment.maximise(counts, kept, SMOOTHING)
-        scores.append(mixture.odds(counts))
-    reach = Reach.estimate(np.column_stack(scores), evidence)
-    return Learned(mixture, reach.calibration(scores[-1]), tuple(relevant), stopped)
+        mixtures.append(assignment.maximise(counts, kept, SMOOTHING))
+    return mixtures

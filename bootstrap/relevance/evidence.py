@@ -59,6 +59,17 @@ class Evidence:
         """Fold by label: what each fold may learn from. A last row holds every label."""
         return np.asarray(self.folds != np.arange(FOLDS + 1)[:, None])
 
+    def separation(self, by_subset: Floats) -> float:
+        """The share of pairs of held-out labels that these scores put in order. Too few labels cannot tell."""
+        if min(self.relevant.sum(), (~self.relevant).sum()) < FOLDS:
+            return 0.5
+        scores = np.zeros(len(self.rows))
+        for fold in range(FOLDS):
+            own = self.folds == fold
+            scores[own] = np.searchsorted(np.sort(by_subset[:, fold]), by_subset[self.rows[own], fold])
+        refused = np.sort(scores[~self.relevant])
+        return float(np.searchsorted(refused, scores[self.relevant]).mean() / len(refused))
+
     def overrule(self, guesses: Floats) -> Floats:
         """Put the labels in the place of the guesses."""
         known = guesses.copy()
