@@ -1,0 +1,135 @@
+"""Apply a wrapper to a stream of pages, check what it finds, and write that out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from bootstrap.corpus.records import Problem
+from bootstrap.errors import BootstrapError
+from bootstrap.export.files import JSON_LINES, Output, check_output, format_of, whole, write_json_lines
+from bootstrap.export.sheet import distinct_columns
+from bootstrap.export.tables import TABLE_WRITERS
+from bootstrap.intake.inputs import Remarks
+from bootstrap.store.database import explaining_failures
+from bootstrap.wrappers.layouts import Layout, Record
+from bootstrap.wrappers.page import Page
+from bootstrap.wrappers.scan import Allowance
+from bootstrap.wrappers.verification import Fault, Verifier
+
+FORMATS = (*JSON_LINES, *TABLE_WRITERS, ".db")
+# The work allowed on a page. A learned wrapper of forty fields needs about one step a character.
+STEPS, STEPS_A_CHARACTER = 200_000, 20
+
+
+@dataclass(frozen=True)
+class Wrapped:
+    """One page's records. `broken` names the fields that the page shows to be broken."""
+
+    id: str
+    records: Sequence[Record]
+    broken: Sequence[str] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        templates = [
+            {"type": one.type, "slots": {name: [[v] for v in values] for name, values in one.values.items()}}
+            for one in self.records
+        ]
+        return {"id": self.id, "templates": templates} | ({"broken": list(self.broken)} if self.broken else {})
+
+
+@dataclass
+class Report:
+    """Complete once every page has been read."""
+
+    pages: int = 0
+    records: int = 0
+    remarks: Remarks = field(default_factory=Remarks)
+    refused: list[Problem] = field(default_factory=list)  # pages past a limit, which get no records
+    verifiers: Sequence[Verifier] = ()
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [fault for verifier in self.verifiers for fault in verifier.faults()]
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.faults and not self.refused
+
+
+def extract(layouts: Sequence[Layout], page: Page) -> list[list[Record]]:
+    allowance = Allowance(STEPS + STEPS_A_CHARACTER * len(page.source))
+    return [layout.records(page, allowance) for layout in layouts]
+
+
+class Application:
+    def __init__(
+        self, layouts: Sequence[Layout], read: Callable[[Remarks], Iterator[Page]], inputs: Sequence[Path]
+    ) -> None:
+        self.layouts, self._read, self._inputs, self.report = layouts, read, inputs, Report()
+
+    def __iter__(self) -> Iterator[Wrapped]:
+        self.report = report = Report(verifiers=[Verifier(layout) for layout in self.layouts])
+        for page in self._read(report.remarks):
+            report.pages += 1
+            try:
+                found = extract(self.layouts, page)
+            except BootstrapError as error:
+                report.refused.append(Problem(page.id, str(error)))
+                yield Wrapped(page.id, (), self._names)
+                continue
+            checked = (one.check(page, own, any(found)) for one, own in zip(report.verifiers, found, strict=True))
+            wrapped = Wrapped(page.id, [*chain(*found)], list(dict.fromkeys(chain(*checked))))
+            report.records += len(wrapped.records)
+            yield wrapped
+
+    def save(self, output: Output) -> Report:
+        """Write a `.jsonl`, `.jsonl.gz`, `.csv`, `.xlsx` or `.db` file, or JSON Lines to a stream."""
+        if not isinstance(output, str | Path):
+            write_json_lines(map(Wrapped.to_json, self), output)
+            return self.report
+        path = check_output(output, self._inputs)
+        if any(path.resolve().is_relative_to(source.resolve()) for source in self._inputs):
+            raise BootstrapError(f"{path} is among the pages, so it would be read as one. Write it elsewhere.")
+        suffix, results = format_of(path, FORMATS), iter(self)
+        started = chain(list(islice(results, 1)), results)  # so that a wrong input leaves no trace
+        columns = distinct_columns(self._names, "field.", taken=["id", "type", "record"])
+        with whole(path) as draft:
+            if suffix in TABLE_WRITERS:
+                rows = (_row(page.id, record, columns) for page in started for record in page.records)
+                TABLE_WRITERS[suffix](["id", "type", *columns.values()], rows, draft)
+            elif suffix == ".db":
+                _write_database(started, columns, draft)
+            else:
+                write_json_lines(map(Wrapped.to_json, started), draft)
+        return self.report
+
+    @property
+    def _names(self) -> list[str]:
+        return list(dict.fromkeys(one.name for layout in self.layouts for one in layout.fields))
+
+
+def _row(id: str, record: Record, columns: dict[str, str]) -> dict[str, Any]:
+    values = record.values
+    return {"id": id, "type": record.type} | {
+        column: "; ".join(values.get(name, ())) or None for name, column in columns.items()
+    }
+
+
+def _write_database(pages: Iterator[Wrapped], columns: dict[str, str], path: Path) -> None:
+    from sqlite_utils import Database  # imported late because it loads NumPy
+
+    with explaining_failures(path), Database(path, execute_plugins=False) as db, db.atomic():
+        db.table("pages").create({"id": str, "records": int, "broken": str})
+        own = {"record": int, "id": str, "type": str}
+        db.table("records").create(own | dict.fromkeys(columns.values(), str), pk="record")
+        keys = [("record", "records", "record")]
+        db.table("fillers").create({"record": int, "field": str, "value": str}, foreign_keys=keys)
+        insert = f"INSERT INTO records VALUES (NULL{', ?' * (2 + len(columns))})"
+        for page in pages:
+            db.execute("INSERT INTO pages VALUES (?, ?, ?)", [page.id, len(page.records), "; ".join(page.broken) or None])
+            for record in page.records:
+                number = db.execute(insert, list(_row(page.id, record, columns).values())).lastrowid
+                fillers = ((number, name, v) for name, values in record.values.items() for v in values)
+                db.conn.executemany("INSERT INTO fillers VALUES (?, ?, ?)", fillers)

@@ -1,0 +1,99 @@
+"""Find the records that the user did not list, by their likeness to those that were."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from bootstrap.wrappers.division import Division, Listed
+from bootstrap.wrappers.naming import is_advert, lasting_classes, stem_of
+from bootstrap.wrappers.page import TEXT, Node
+from bootstrap.wrappers.scan import DIGIT, Scan, Unit
+from bootstrap.wrappers.surroundings import COLONS
+
+LARGEST_UNIT = 2_000  # nodes that are compared
+
+Mark = tuple[tuple[str, ...], str, str]  # the tags from the record down to a node, its class and its caption
+
+
+def lookalikes(division: Division, scan: Scan, share: float = 0.5) -> list[Unit]:
+    """Units in the same kind of place as the examples, that have a place for this `share` of their fields."""
+    listed, starts = division.listed, [one.unit[0] for one in division.listed]
+    tag, trails, fields = starts[0].tag, {start.trail for start in starts}, _field_marks(listed)
+    adverts = any(is_advert(node) for start in starts for node in list(start.lineage())[:3])
+    numbers = all(_has_digits(one.scan, one.unit) for one in listed)
+    named = set.intersection(*(set(lasting_classes(start)) for start in starts))
+    units = division.runs[scan] if division.runs else [[node] for node in scan.tree.tagged.get(tag, ())]
+    found: list[Unit] = []
+    reach = -1  # the last node of the records so far, since one may be nested in another
+    for unit in units:
+        start = unit[0]
+        if start in starts:
+            reach = max(reach, start.last)
+            continue
+        nested = (start.index <= reach or len(trails) > 1) and (not named or named & set(lasting_classes(start)))
+        if not (_is_placed_like(start, starts, trails) or (nested and len(fields) > 1)):
+            continue
+        if not adverts and any(map(is_advert, list(start.lineage())[:3])):
+            continue
+        if numbers and start.tag == "tr" and scan.around.place(start).nth == 1 and not _has_digits(scan, unit):
+            continue  # a header row that is not marked as one
+        marks = set(_marks(scan, unit))
+        if sum(not marks.isdisjoint(own) for own in fields) >= share * len(fields):
+            found.append(unit)
+            reach = max(reach, start.last)
+    return found
+
+
+def _has_digits(scan: Scan, unit: Unit) -> bool:
+    return bool(DIGIT.search(scan.tree.text, unit[0].start, max(node.end for node in unit)))
+
+
+def _is_placed_like(node: Node, starts: Sequence[Node], trails: set[tuple[str, ...]]) -> bool:
+    """The same tags lead to it, and no ancestor is named otherwise than the examples' is."""
+    if (trail := node.trail) not in trails:
+        return False
+    own = list(node.lineage())[1:]
+    examples = [list(start.lineage())[1:] for start in starts[:10] if start.trail == trail]
+    for ancestor, others in zip(own, zip(*examples, strict=True), strict=True):
+        if ancestor in others:
+            return True
+        varies = len(set(others)) > len({other.parent for other in others})
+        names = [_names(other) for other in others]
+        if not varies and not any(known == _names(ancestor) or known & _names(ancestor) for known in names):
+            return False
+    return True
+
+
+def _names(node: Node) -> set[str]:
+    return set(lasting_classes(node)) or {stem_of(node.attribute("id")).rstrip("0123456789")} - {""}
+
+
+def _field_marks(listed: Sequence[Listed]) -> list[set[Mark]]:
+    """For each field that stands inside the examples, where it does."""
+    fields: dict[str, set[Mark]] = {}
+    for one in listed:
+        for name, targets in one.targets.items():
+            inside = [o for t in targets for o in t.occurrences if any(top.holds(o.node) for top in one.unit)]
+            for found in (o for o in inside if o.weight == inside[0].weight):
+                node = found.node
+                # A word that is marked up in one record need not be in the next.
+                while node not in one.unit and node.parent and _is_only_part(node, node.parent):
+                    node = node.parent
+                fields.setdefault(name, set()).add(_mark(one.scan, node, one.unit))
+    return list(fields.values())
+
+
+def _is_only_part(node: Node, parent: Node) -> bool:
+    marked = node.tag in (TEXT, "em", "mark", "b", "strong") or (node.tag == "span" and parent.tag == "a")
+    return marked and (node.start, node.end) == (parent.start, parent.end)
+
+
+def _marks(scan: Scan, unit: Unit) -> Iterator[Mark]:
+    for node in scan.tree.nodes[unit[0].index : min(unit[-1].last + 1, unit[0].index + LARGEST_UNIT)]:
+        if node.start < node.end or node.attributes:
+            yield _mark(scan, node, unit)
+
+
+def _mark(scan: Scan, node: Node, unit: Unit) -> Mark:
+    tags = tuple(one.tag for one in takewhile(lambda one: one is not unit[0].parent, node.lineage()))
+    caption = "" if node is unit[0] else scan.around.caption(scan.around.beside(node, -1))
+    return tags, "".join(lasting_classes(node)[:1]), caption if caption.endswith(COLONS) else ""
