@@ -54,7 +54,8 @@ def learn(
     output: WrapperOutput,
     method: Annotated[str, Option(metavar="NAME", help="tree-path, lr, hlrt or roadrunner.")] = "auto",
     is_list: Annotated[
-        bool | None, Option("--list/--no-list", help="A page has many records, or one, if the guess is wrong.")
+        bool | None,
+        Option("--list/--no-list", help="A page has many records, or one, if the guess is wrong."),
     ] = None,
     type: Annotated[str, Option("--type", metavar="NAME", help="What to call the records.")] = "record",
     records: Earlier = None,
@@ -78,9 +79,12 @@ def learn(
     earlier = invocation.inputs([records] if records else [])
     target = check_output(output, [*(path for path, _ in typed), *earlier])
     pages = [with_examples(path, examples, fields) if examples else path for path, examples in typed]
-    lexicons = invocation.project().lexicons() if Path(TASK_FILE).is_file() else {}
+    in_project = Path(TASK_FILE).is_file() and not any(examples for _, examples in typed)
+    lexicons = invocation.project().lexicons() if in_project else {}
     lexicons |= lexicons_in(earlier[0]) if earlier else {}
-    learned = wrappers.learn(pages, method=method, is_list=is_list, type=type, lexicons=lexicons, fields=fields)
+    learned = wrappers.learn(
+        pages, method=method, is_list=is_list, type=type, lexicons=lexicons, fields=fields
+    )
     learned.wrapper.save(target)
     _show_learned(learned, place_of(invocation, output))
 
@@ -92,7 +96,9 @@ def apply(
     pages: Annotated[list[Path], argument("PAGES")],
     output: Annotated[
         str,
-        Option("-o", "--output", metavar="FILE", help="A .jsonl, .csv, .xlsx or .db file; - is standard output."),
+        Option(
+            "-o", "--output", metavar="FILE", help="A .jsonl, .csv, .xlsx or .db file; - is standard output."
+        ),
     ],
     id_field: IdField = None,
     text_field: TextField = None,
@@ -185,7 +191,8 @@ def _show_learned(learned: Learned, place: str) -> None:
         records = [record.values for own in learned.records for record in own if record.type == layout.type]
         kind = "a list" if layout.is_list else "one a page"
         out.line_of(
-            plain(layout.type, "bold"), f": {counted(len(records), 'record')} on {counted(layout.checks.pages, 'page')} ({kind})"
+            plain(layout.type, "bold"),
+            f": {counted(len(records), 'record')} on {counted(layout.checks.pages, 'page')} ({kind})",
         )
         rows = []
         for name in dict.fromkeys(one.name for one in layout.fields):
@@ -210,7 +217,9 @@ def _show_report(report: Report, place: str) -> None:
         if unseen := verifier.unseen():
             _note(f"no page had a value for {', '.join(unseen)}.")
         if verifier.renamed:
-            _note(f"class names have changed on {counted(verifier.renamed, 'page')}, so spare rules were used.")
+            _note(
+                f"class names have changed on {counted(verifier.renamed, 'page')}, so spare rules were used."
+            )
     err.line_of(f"Wrote {counted(report.records, 'record')} from {counted(report.pages, 'page')} to {place}.")
     for fault in faults:
         names = next(one.names for one in report.verifiers if one.layout.type == fault.type)
@@ -220,4 +229,6 @@ def _show_report(report: Report, place: str) -> None:
 
 
 def _pages(fault: Fault) -> str:
-    return f"{counted(fault.pages, 'page')} ({', '.join(fault.ids)}{', ...' * (fault.pages > len(fault.ids))})"
+    return (
+        f"{counted(fault.pages, 'page')} ({', '.join(fault.ids)}{', ...' * (fault.pages > len(fault.ids))})"
+    )

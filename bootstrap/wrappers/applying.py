@@ -19,8 +19,6 @@ from bootstrap.wrappers.scan import Allowance
 from bootstrap.wrappers.verification import Fault, Verifier
 
 FORMATS = (*JSON_LINES, *TABLE_WRITERS, ".db")
-# The work allowed on a page. A learned wrapper of forty fields needs about one step a character.
-STEPS, STEPS_A_CHARACTER = 200_000, 20
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,9 @@ class Wrapped:
             {"type": one.type, "slots": {name: [[v] for v in values] for name, values in one.values.items()}}
             for one in self.records
         ]
-        return {"id": self.id, "templates": templates} | ({"broken": list(self.broken)} if self.broken else {})
+        return {"id": self.id, "templates": templates} | (
+            {"broken": list(self.broken)} if self.broken else {}
+        )
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Report:
 
 
 def extract(layouts: Sequence[Layout], page: Page) -> list[list[Record]]:
-    allowance = Allowance(STEPS + STEPS_A_CHARACTER * len(page.source))
+    allowance = Allowance(page)
     return [layout.records(page, allowance) for layout in layouts]
 
 
@@ -75,12 +75,12 @@ class Application:
             report.pages += 1
             try:
                 found = extract(self.layouts, page)
+                pairs = zip(report.verifiers, found, strict=True)
+                broken = [name for verifier, own in pairs for name in verifier.check(page, own, any(found))]
             except BootstrapError as error:
                 report.refused.append(Problem(page.id, str(error)))
-                yield Wrapped(page.id, (), self._names)
-                continue
-            checked = (one.check(page, own, any(found)) for one, own in zip(report.verifiers, found, strict=True))
-            wrapped = Wrapped(page.id, [*chain(*found)], list(dict.fromkeys(chain(*checked))))
+                found, broken = [], self._names
+            wrapped = Wrapped(page.id, [*chain(*found)], list(dict.fromkeys(broken)))
             report.records += len(wrapped.records)
             yield wrapped
 
@@ -91,7 +91,9 @@ class Application:
             return self.report
         path = check_output(output, self._inputs)
         if any(path.resolve().is_relative_to(source.resolve()) for source in self._inputs):
-            raise BootstrapError(f"{path} is among the pages, so it would be read as one. Write it elsewhere.")
+            raise BootstrapError(
+                f"{path} is among the pages, so it would be read as one. Write it elsewhere."
+            )
         suffix, results = format_of(path, FORMATS), iter(self)
         started = chain(list(islice(results, 1)), results)  # so that a wrong input leaves no trace
         columns = distinct_columns(self._names, "field.", taken=["id", "type", "record"])
@@ -128,7 +130,10 @@ def _write_database(pages: Iterator[Wrapped], columns: dict[str, str], path: Pat
         db.table("fillers").create({"record": int, "field": str, "value": str}, foreign_keys=keys)
         insert = f"INSERT INTO records VALUES (NULL{', ?' * (2 + len(columns))})"
         for page in pages:
-            db.execute("INSERT INTO pages VALUES (?, ?, ?)", [page.id, len(page.records), "; ".join(page.broken) or None])
+            db.execute(
+                "INSERT INTO pages VALUES (?, ?, ?)",
+                [page.id, len(page.records), "; ".join(page.broken) or None],
+            )
             for record in page.records:
                 number = db.execute(insert, list(_row(page.id, record, columns).values())).lastrowid
                 fillers = ((number, name, v) for name, values in record.values.items() for v in values)

@@ -1,7 +1,7 @@
 """The conditions that a node and its ancestors meet, each with how far it can be trusted on other pages."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -43,7 +43,7 @@ CONTENTS = ("contains", "like", "digits", "*=")
 POSITIONS = ("nth", "follows", "precedes")
 _MEANINGFUL = ("itemprop", "property", "itemtype", "data-testid", "data-field", "data-label", "data-th")
 _PRESENTATIONAL = ("align", "valign", "width", "height", "colspan", "color", "bgcolor", "size", "target")
-_PER_VALUE = ( "src", "content", "value", "datetime")
+_PER_VALUE = ("src", "content", "value", "datetime")
 _UNITS = re.compile(r"(?<=\d) ?([^\W\d]+|%|[$€£¥])|([$€£¥#]) ?(?=\d)")
 
 _OPENING = re.compile(r"[^\W\d][^:：]{1,40}[:：](?![\d/])|[^\W\d]+(?: [^\W\d]+)?(?= ?[\d(])")
@@ -75,6 +75,7 @@ class Subject:
     name: str
     data: Collection[str]  # the examples' values, of all fields, which are no captions
     varied: bool  # whether it has several different examples, so that what they share means something
+    foreign: Sequence[str] = ()  # the shapes of other fields' figures, such as "$9"
 
     def is_data(self, text: str) -> bool:
         return any(value == text or (len(value) > 3 and value in text) for value in self.data)
@@ -100,7 +101,9 @@ def conditions(scan: Scan, seed: Node, subject: Subject, bounded: bool) -> list[
             else:  # what sets one record apart from the others says nothing about its fields
                 offers, names, captions = [], [], []
             offers.append((Test("record"), RECORD))
-        found += [Condition(level, node.tag, test, _weaker(trust, LEVEL_DOUBT * level)) for test, trust in offers]
+        found += [
+            Condition(level, node.tag, test, _weaker(trust, LEVEL_DOUBT * level)) for test, trust in offers
+        ]
         if level > 1 and node.tag not in ("html", "body"):
             for test, trust in [(None, FAR_TAG), *names, *captions]:
                 far = Trust(trust.fragility + 0.1 + 0.02 * level, max(trust.looseness, 0.4))
@@ -110,14 +113,13 @@ def conditions(scan: Scan, seed: Node, subject: Subject, bounded: bool) -> list[
     return found
 
 
-def exclusions(seed: Node, rivals: Collection[Node], shapes: Collection[str] = ()) -> list[Condition]:
-    """That the seed and its nearest ancestors lack a class which those of wrong matches have.
-
-    Also that its text has none of these `shapes`.
-    """
-    found = dict.fromkeys(Condition(0, seed.tag, Test("like", shape, negated=True), CONTENT) for shape in shapes)
+def exclusions(seed: Node, rivals: Collection[Node]) -> list[Condition]:
+    """That the seed and its nearest ancestors lack a class which those of wrong matches have."""
+    found: dict[Condition, None] = {}
     for rival in rivals:
-        for level, (own, other) in enumerate(islice(zip(seed.lineage(), rival.lineage(), strict=False), NEAR)):
+        for level, (own, other) in enumerate(
+            islice(zip(seed.lineage(), rival.lineage(), strict=False), NEAR)
+        ):
             if own.tag != other.tag:
                 break
             for name in other.classes:
@@ -167,13 +169,17 @@ def _captions(scan: Scan, node: Node, subject: Subject, bounded: bool) -> Iterat
         ("column", around.column(node)),
         ("starts", first if first and node.holds(first) else None),
     ):
-        if not other or (bounded and kind != "column" and scan.owners[other.index] != scan.owners[node.index]):
+        if not other or (
+            bounded and kind != "column" and scan.owners[other.index] != scan.owners[node.index]
+        ):
             continue
         text = around.caption(other)
         if kind == "starts" and (opening := _OPENING.match(scan.tree.text, other.start, other.end)):
             text = opening[0]
         if any(map(str.isalpha, text)) and not subject.is_data(text) and not _CAPTIONED.search(text):
             marked = (other.parent if kind == "starts" and other.parent else other).tag in HEADINGS
+            if kind == "after" and other.parent not in (scan.tops if bounded else ()):
+                marked = marked or around.is_key(other)
             # Several elements may come under one heading, but a later text is something else.
             second_best = kind == "starts" or (kind == "under") == (node.tag == TEXT)
             trust = _caption_trust(kind, text, marked, subject)
@@ -202,8 +208,11 @@ def _caption_trust(kind: str, text: str, marked: bool, subject: Subject) -> Trus
 
 def _positions(scan: Scan, node: Node) -> Iterator[Offer]:
     place, cell = scan.around.place(node), node.tag in ("td", "th")
-    yield Test("nth", str(place.nth)), CELL if cell else FIRST if place.nth == 1 else _weaker(NTH, 0.02 * place.nth)
-    if place.nth_last >= -3:
+    yield (
+        Test("nth", str(place.nth)),
+        CELL if cell else FIRST if place.nth == 1 else _weaker(NTH, 0.02 * place.nth),
+    )
+    if place.nth_last >= -2:
         yield Test("nth", str(place.nth_last)), LAST if place.nth_last == -1 else _weaker(NTH, 0.15)
     if place.nth > 1:
         yield Test("nth", "1", negated=True), NTH
@@ -226,6 +235,7 @@ def _content(scan: Scan, node: Node, subject: Subject) -> Iterator[Offer]:
     text = scan.tree.text_of(node)[:200]
     if DIGIT.search(text):
         yield Test("digits"), CONTENT
+    yield from ((Test("like", shape, negated=True), CONTENT) for shape in subject.foreign)
     if is_figure(shape := shape_of(scan, node)):
         yield Test("like", shape), _weaker(UNIT, 0.05 if subject.varied else 0.2)
     for word, sign in list(dict.fromkeys(_UNITS.findall(text)))[:3]:

@@ -49,7 +49,9 @@ def divisions(lessons: Mapping[Scan, Lesson]) -> list[Division]:
     best = elements[0].score if elements else 0
     runs = [one for one in _by_run(sought) if one.score > best + 0.1 or len(sought) == 1]
     found = sorted([*elements, *runs[:2]], key=lambda one: -round(one.score, 3))
-    return [one for one in found if one.score >= LEAST_SHARE * found[0].score][: MOST_DIVISIONS + len(runs[:2])]
+    return [one for one in found if one.score >= LEAST_SHARE * found[0].score][
+        : MOST_DIVISIONS + len(runs[:2])
+    ]
 
 
 def _sought(scan: Scan, targets: Targets) -> _Sought:
@@ -109,13 +111,17 @@ def _by_element(sought: Sequence[_Sought]) -> list[Division]:
     # Of an element and its ancestors that hold no more of the records, the element is enough.
     kept: list[Division] = []
     for division in sorted(found, key=lambda one: (-round(one.score, 3), size(one))):
-        if len(division.listed) >= min(len(sought), 2) and not any(_adds_nothing(division, one) for one in kept):
+        if len(division.listed) >= min(len(sought), 2) and not any(
+            _adds_nothing(division, one) for one in kept
+        ):
             kept.append(division)
     return [_lifted(division) for division in kept[:MOST_DIVISIONS]]
 
 
 def _adds_nothing(division: Division, better: Division) -> bool:
-    pairs = [(one.unit[0], o.unit[0]) for one in division.listed[:3] for o in better.listed if o.scan is one.scan]
+    pairs = [
+        (one.unit[0], o.unit[0]) for one in division.listed[:3] for o in better.listed if o.scan is one.scan
+    ]
     same = abs(division.score - better.score) < 0.01
     return any(outer.holds(inner) or (same and inner.holds(outer)) for outer, inner in pairs)
 
@@ -135,7 +141,9 @@ def _with_kin(
         if one in group and group[one][1] >= least:
             continue
         kin = [n for n, s in one.scores.items() if s >= least and n.tag == wanted[0] and kind(n) == wanted]
-        kin = [node for node in kin if node not in taken and (node.classes or node.tag not in ("div", "span"))]
+        kin = [
+            node for node in kin if node not in taken and (node.classes or node.tag not in ("div", "span"))
+        ]
         node = min(kin, key=lambda node: (-round(one.scores[node], 3), node.last - node.index), default=None)
         if node:
             joined[one] = node, one.scores[node]
@@ -182,7 +190,9 @@ def _by_run(sought: Sequence[_Sought]) -> list[Division]:
         if at is None:
             continue
         scans, trail = dict.fromkeys(one.scan for one in sought), parent.trail
-        parents = {each: [n for n in each.tree.tagged.get(parent.tag, ()) if n.trail == trail] for each in scans}
+        parents = {
+            each: [n for n in each.tree.tagged.get(parent.tag, ()) if n.trail == trail] for each in scans
+        }
         for start in siblings[max(at - 5, 0) : at + 1][::-1]:
             for kind in _KINDS:
                 runs = {each: _runs(each, parents[each], kind, kind(scan, start)) for each in scans}
@@ -197,7 +207,9 @@ def _shared_parents(sought: Sequence[_Sought]) -> Iterator[tuple[Node, Scan]]:
     seen = set()
     for one in sought[:3]:
         most = max(one.scores.values())
-        parent = max((node for node, score in one.scores.items() if score > most - 0.25), key=lambda n: len(n.trail))
+        parent = max(
+            (node for node, score in one.scores.items() if score > most - 0.25), key=lambda n: len(n.trail)
+        )
         if parent.trail not in seen:
             seen.add(parent.trail)
             yield parent, one.scan
@@ -214,7 +226,11 @@ def _in_runs(sought: Sequence[_Sought], runs: Mapping[Scan, Sequence[Unit]]) -> 
     for one in sought:
         offers[one] = defaultdict(float)
         for marks in one.marks:
-            held = sorted((weight, units[node][0].index, units[node][0]) for node, weight in marks.items() if node in units)
+            held = sorted(
+                (weight, units[node][0].index, units[node][0])
+                for node, weight in marks.items()
+                if node in units
+            )
             for start, weight in {start: weight for weight, _, start in held}.items():
                 offers[one][start] += weight
     chosen = _assigned(offers)

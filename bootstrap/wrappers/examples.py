@@ -134,7 +134,9 @@ def _target(given: ExamplePage, value: str | Value) -> Target:
     whole = node.attribute(value.attribute) if value.attribute else given.page.tree.text_of(node)
     text = " ".join(value.text.split()) or whole
     found = given.locator.occurrences(text)
-    return Target(text, [one for one in found if node.holds(one.node) and one.attribute == value.attribute], node)
+    return Target(
+        text, [one for one in found if node.holds(one.node) and one.attribute == value.attribute], node
+    )
 
 
 def _absent(given: ExamplePage, name: str, text: str) -> str:

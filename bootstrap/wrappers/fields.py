@@ -11,7 +11,7 @@ from bootstrap.wrappers.judging import Judge, JudgeAbove, Scope, Wanted, is_refu
 from bootstrap.wrappers.layouts import Field, Keep, Values
 from bootstrap.wrappers.paths import Test, TreePath
 from bootstrap.wrappers.profiles import is_figure, shape
-from bootstrap.wrappers.readings import is_container
+from bootstrap.wrappers.readings import is_captioned, is_container
 from bootstrap.wrappers.rules import Reading, Rule
 from bootstrap.wrappers.scan import Scan, Unit
 from bootstrap.wrappers.search import TAG_LOOSENESS, Space, search
@@ -20,9 +20,10 @@ from bootstrap.wrappers.seeds import Seed, seeds
 MOST_RULES = 3  # that vote
 MOST_ENTRIES = 4  # for a field whose values no one rule finds
 MOST_GUARDS = 3
+CAPTIONED_CUT = 0.2  # the looseness of a rule that cuts its value after a caption
 VOTER_MARGIN = 1.0  # how much more than the best rule another may cost
 SLIPS = 0.07  # so small a share of the examples may be mistakes, and gets no entry of its own
-ABOVE_COST = 1.0
+ABOVE_COST = 3.0
 INSIDE = 0.7  # a field with fewer of its values inside their records stands above them
 
 Column = Mapping[Scope, Values]
@@ -57,7 +58,9 @@ class FieldLearner:
 
     def __init__(self, scopes: Sequence[Scope], units: Mapping[Scan, Sequence[Unit]], is_list: bool) -> None:
         self.scopes, self.units, self.is_list = scopes, units, is_list
-        self.data = {t.text for scope in scopes for targets in (scope.targets or {}).values() for t in targets}
+        self.data = {
+            t.text for scope in scopes for targets in (scope.targets or {}).values() for t in targets
+        }
         self._shapes: dict[str, set[str]] = defaultdict(set)
         for scope in scopes:
             for name, targets in (scope.targets or {}).items():
@@ -76,7 +79,12 @@ class FieldLearner:
         pairs = [(scope, target) for scope, targets in given.items() for target in targets or ()]
         above = sum(any(map(scope.has, target.occurrences)) for scope, target in pairs) < INSIDE * len(pairs)
         varied = len({target.text for _, target in pairs}) > 1 or (self.is_list and not above)
-        problem = _Problem(Subject(name, self.data, varied), above, given, cautious)
+        problem = _Problem(
+            Subject(name, self.data, varied, self._foreign_shapes(name) if self.is_list else ()),
+            above,
+            given,
+            cautious,
+        )
         entries: list[Field] = []
         cost, errors = ABOVE_COST * above, len(pairs)
         while len(entries) < MOST_ENTRIES and any(problem.wanted.values()):
@@ -108,15 +116,18 @@ class FieldLearner:
             space = self._space(seed.node.tag, problem.above)
             if (key := (seed.reading, seed.node.tag)) not in problem.judges:
                 given = space, seed.reading, problem.subject.name, problem.wanted
-                problem.judges[key] = JudgeAbove(*given) if problem.above else Judge(*given, problem.settled, problem.cautious)
+                problem.judges[key] = (
+                    JudgeAbove(*given) if problem.above else Judge(*given, problem.settled, problem.cautious)
+                )
             judge = problem.judges[key]
             offered = conditions(seed.scan, seed.node, problem.subject, self.is_list and not problem.above)
-            best = search(space, seed.node, list(filter(allowed, offered)), judge)
+            looseness = CAPTIONED_CUT if is_captioned(seed.reading) else 1.0
+            best = search(space, seed.node, list(filter(allowed, offered)), judge, looseness)
             if wrong := best.mask & (judge.wrong | judge.refused):
                 rivals = (space.members[bit][1] for bit in range(wrong.bit_length()) if wrong >> bit & 1)
-                offered += exclusions(seed.node, list(islice(rivals, 5)), self._foreign_shapes(problem.subject.name))
-                best = search(space, seed.node, list(filter(allowed, offered)), judge)
-            path = _guarded(best.path, self._foreign_shapes(problem.subject.name)) if self.is_list else best.path
+                offered += exclusions(seed.node, list(islice(rivals, 5)))
+                best = search(space, seed.node, list(filter(allowed, offered)), judge, looseness)
+            path = _guarded(best.path, problem.subject.foreign)
             found.append(_Choice(Rule(**vars(seed.reading), path=path), best.cost + seed.cost, seed))
         return sorted(found, key=lambda choice: choice.cost)
 
@@ -186,8 +197,10 @@ def _may_vote(choice: _Choice, voters: Sequence[_Choice]) -> bool:
     if choice.rule.read != "node" or choice.rule.item or is_container(scan, node):
         return False
     # Two ways to one other place would outvote the best rule whenever that place differs.
-    rivals = [voter for voter in voters if not _overlap(voter.seed, voters[0].seed)]
-    if any(choice.rule == one.rule for one in voters) or any(_overlap(choice.seed, one.seed) for one in rivals):
+    rivals = [voter for voter in voters if voter.seed.node is not voters[0].seed.node]
+    if any(choice.rule == one.rule for one in voters) or any(
+        _overlap(choice.seed, one.seed) for one in rivals
+    ):
         return False
     alone = node.parent and steps[-1].child and scan.tree.text_of(node.parent) == scan.tree.text_of(node)
     tests = (test for step in steps[-2 if alone else -1 :] for test in step.tests)
@@ -228,4 +241,6 @@ def _spaced(entry: Field, found: Column, given: Mapping[Scope, Wanted]) -> Field
     if 2 * sum(wanted > got for wanted, got in pairs) <= len(pairs):
         return entry
     rules = tuple(replace(rule, spaced=not rule.attribute) for rule in entry.rules)
-    return replace(entry, rules=rules, spare=entry.spare and replace(entry.spare, spaced=not entry.spare.attribute))
+    return replace(
+        entry, rules=rules, spare=entry.spare and replace(entry.spare, spaced=not entry.spare.attribute)
+    )

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from html import unescape
 from itertools import accumulate, islice
+from os.path import commonprefix
 
 from bootstrap.wrappers.page import TEXT, Node, Tree
 
@@ -22,7 +23,7 @@ class _Folding(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        base, *marks = unicodedata.normalize("NFD", character)
+        base, *marks = list(unicodedata.normalize("NFD", character))
         if character.isspace() or unicodedata.category(character) in ("Mn", "Cf"):
             folded = " "
         else:
@@ -38,6 +39,10 @@ _FOLDING = _Folding()
 def folded(text: str) -> str:
     """Without spaces, case, accents or typographic punctuation."""
     return text.translate(_FOLDING).replace(" ", "")
+
+
+def shared_start(texts: Sequence[str]) -> str:
+    return commonprefix(texts)  # noqa: RUF071 (these are not paths)
 
 
 class Finder:
@@ -115,7 +120,9 @@ class Locator:
         return self._texts[bisect_right(self._starts, offset) - 1]
 
     def nearest(self, value: str) -> str | None:
-        texts = {self.tree.text_of(node) for node in self.tree.nodes if node.end - node.start < 4 * len(value) + 20}
+        texts = {
+            self.tree.text_of(node) for node in self.tree.nodes if node.end - node.start < 4 * len(value) + 20
+        }
         texts |= {text for _, name, text in self._attributes if name in ("href", "src")}
         return next(iter(get_close_matches(value[:200], sorted(texts - {""}), n=1, cutoff=0.3)), None)
 

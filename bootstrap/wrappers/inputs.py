@@ -9,8 +9,8 @@ from bootstrap.corpus import limits
 from bootstrap.corpus.archives import unpack
 from bootstrap.corpus.formats import ROW_READERS, read_rows
 from bootstrap.corpus.formats.text import decoded
-from bootstrap.corpus.readers import documents_in
 from bootstrap.corpus.layers import parse_templates
+from bootstrap.corpus.readers import documents_in
 from bootstrap.corpus.records import Fields, Note, Problem, Record, Row
 from bootstrap.corpus.sources import Source, find
 from bootstrap.document import Document
@@ -27,7 +27,11 @@ _ASSETS = (".css", ".js", ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ic
 
 def paths_in(given: Sequence[Pages]) -> list[Path]:
     """Those that can be known without using up an iterator."""
-    return [item for item in _items(one for one in given if not isinstance(one, Iterator)) if isinstance(item, Path)]
+    return [
+        item
+        for item in _items(one for one in given if not isinstance(one, Iterator))
+        if isinstance(item, Path)
+    ]
 
 
 def pages_in(given: Sequence[Pages], fields: Fields, remarks: Remarks) -> Iterator[Page]:
@@ -52,7 +56,9 @@ def records_in(path: str | Path) -> Iterator[tuple[str, Example]]:
                 if isinstance(row, Row):
                     broken = row.values.get("broken") or ()
                     for example in _examples(row.values, row.place):
-                        sound = {name: values for name, values in example.fields.items() if name not in broken}
+                        sound = {
+                            name: values for name, values in example.fields.items() if name not in broken
+                        }
                         yield str(row.values.get("id")), Example(sound, example.type)
 
 
@@ -103,7 +109,8 @@ def _read(given: Sequence[Pages], fields: Fields, remarks: Remarks) -> Iterator[
             yield ExamplePage(item) if isinstance(item, Page) else item
     if not count:
         raise BootstrapError(
-            "No pages were found." + (remarks.reasons() or " Give saved pages, folders of them, or JSON Lines.")
+            "No pages were found."
+            + (remarks.reasons() or " Give saved pages, folders of them, or JSON Lines.")
         )
 
 

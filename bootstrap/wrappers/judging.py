@@ -68,7 +68,13 @@ class Judge:
     """The loss of each set of nodes, for a field that stands inside its records."""
 
     def __init__(
-        self, space: Space, reading: Reading, name: str, wanted: Mapping[Scope, Wanted], settled: Collection[str], cautious: bool
+        self,
+        space: Space,
+        reading: Reading,
+        name: str,
+        wanted: Mapping[Scope, Wanted],
+        settled: Collection[str],
+        cautious: bool,
     ) -> None:
         """`settled` are values that another rule of the field finds, which are neither right nor wrong.
 
@@ -78,7 +84,7 @@ class Judge:
         scopes = {(scope.scan, scope.number): scope for scope in wanted}
         hits: dict[tuple[Scope, int], list[int]] = defaultdict(list)
         filled: dict[Scope, list[int]] = defaultdict(list)
-        wrong, refused, surplus = [], [], []
+        wrong, refused, surplus = list[int](), list[int](), list[int]()
         for bit, (scan, node) in enumerate(space.members):
             if not (matches := reading.matches(scan, node)):
                 continue
@@ -94,7 +100,9 @@ class Judge:
             right = [n for n, t in enumerate(targets) for match in matches if is_target(t, match, scan)]
             for number in right:
                 hits[scope, number].append(bit)
-            if any(m.value not in settled and not any(t.is_nearly(m.value) for t in targets) for m in matches):
+            if any(
+                m.value not in settled and not any(t.is_nearly(m.value) for t in targets) for m in matches
+            ):
                 (surplus if right else wrong).append(bit)
         self.total = max(sum(len(targets or ()) for targets in wanted.values()), 1)
         self.most = max(len(targets or ()) for targets in wanted.values())
@@ -105,7 +113,9 @@ class Judge:
         unlisted = [scope for scope, targets in wanted.items() if targets is None and scope.targets is None]
         self.unlisted = [mask_of(filled[scope]) for scope in unlisted]
         unknown = [bit for scope, bits in filled.items() if wanted[scope] is None for bit in bits]
-        self.trusted, self.suspect = _by_kind(space, [bit for bits in hits.values() for bit in bits], wrong, unknown)
+        self.trusted, self.suspect = _by_kind(
+            space, [bit for bits in hits.values() for bit in bits], wrong, unknown
+        )
         self._losses: dict[Mask, float] = {}
 
     def __call__(self, mask: Mask) -> float:
@@ -135,7 +145,9 @@ class JudgeAbove:
     """The loss for a field that records share, where each takes the last match before its end."""
 
     def __init__(self, space: Space, reading: Reading, name: str, wanted: Mapping[Scope, Wanted]) -> None:
-        read = [(bit, scan, node, reading.matches(scan, node)) for bit, (scan, node) in enumerate(space.members)]
+        read = [
+            (bit, scan, node, reading.matches(scan, node)) for bit, (scan, node) in enumerate(space.members)
+        ]
         self.cases, self.wrong, self.refused = [], 0, 0
         for scope, targets in wanted.items():
             own = [(bit, node, found) for bit, scan, node, found in read if found and scan is scope.scan]
@@ -163,7 +175,9 @@ def _by_kind(space: Space, right: list[int], wrong: list[int], unknown: list[int
     kinds = {bit: _kind(*space.members[bit]) for bit in (*right, *wrong, *unknown)}
     good, bad = {kinds[bit] for bit in right}, {kinds[bit] for bit in wrong}
     trusted, shunned = good - bad, bad - good
-    return mask_of(b for b in unknown if kinds[b] in trusted), mask_of(b for b in unknown if kinds[b] in shunned)
+    return mask_of(b for b in unknown if kinds[b] in trusted), mask_of(
+        b for b in unknown if kinds[b] in shunned
+    )
 
 
 def _kind(scan: Scan, node: Node) -> tuple[object, ...]:

@@ -16,7 +16,7 @@ from bootstrap.wrappers.rules import LONGEST_DELIMITER, Match, Rule
 from bootstrap.wrappers.scan import CHARACTERS_A_STEP, Allowance, Scan, Unit
 
 NEIGHBOURHOOD = 2  # values are neighbours if their nodes share an ancestor within so many levels
-TAG = re.compile(r"<!--.*?(?:-->|\Z)|</?([a-zA-Z][\w-]*)[^<>]*>", re.DOTALL)
+TAG = re.compile(r"<!--.*?(?:-->|\Z)|</?([a-zA-Z][\w-]*+)[^<>]*>", re.DOTALL)
 
 Values = tuple[Match, ...]
 Keep = Literal["first", "neighbours", "all"]
@@ -72,7 +72,9 @@ class Field:
     def _kept(self, group: list[tuple[Node, list[Match]]]) -> Values:
         first = _neighbourhood(group[0][0])
         near = (pair for pair in group if self.keep == "all" or _neighbourhood(pair[0]) is first)
-        return _distinct([match for _, matches in near for match in matches])[: 1 if self.keep == "first" else None]
+        return _distinct([match for _, matches in near for match in matches])[
+            : 1 if self.keep == "first" else None
+        ]
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,7 @@ class DelimitedLayout:
     type: str
     fields: tuple[Delimited, ...]
     repeat: bool = False
+    opening: str = ""  # what starts a record, if the first field's left delimiter does not
     head: str = ""
     tail: str = ""
     checks: Checks = field(default_factory=Checks)
@@ -159,6 +162,7 @@ class DelimitedLayout:
 
     def records(self, page: Page, allowance: Allowance) -> list[Record]:
         text, records = source_of(page), []
+        allowance.spend(len(self.fields) * len(text) / CHARACTERS_A_STEP)
         for spans in self.spans(text):
             read = sum(end - start for start, end in spans.values())
             allowance.spend(len(self.fields) + read / CHARACTERS_A_STEP)
@@ -171,12 +175,13 @@ class DelimitedLayout:
     def spans(self, text: str) -> Iterator[dict[str, tuple[int, int]]]:
         if (at := text.find(self.head)) < 0:
             return
-        opening = self.fields[0].left
+        opening = self.opening or self.fields[0].left
         end = text.find(self.tail, at + len(self.head)) if self.tail else -1
         end = len(text) if end < 0 else end
         while (start := text.find(opening, at, end) if self.repeat else at) >= 0:
             following = text.find(opening, start + len(opening), end) if self.repeat else -1
-            limit, at, spans = end if following < 0 else following, start, {}
+            limit, at = end if following < 0 else following, start
+            spans: dict[str, tuple[int, int]] = {}
             for one in self.fields:
                 span = one.find(text, at, limit)
                 if not span and text.count(one.left, start, limit) == 1:  # it is out of its usual order

@@ -13,9 +13,9 @@ from bootstrap.wrappers.examples import DEFAULT_TYPE, MOST_NOTES, ExamplePage, L
 from bootstrap.wrappers.finding import folded
 from bootstrap.wrappers.inputs import Pages, examples_in
 from bootstrap.wrappers.layouts import Layout, Record
+from bootstrap.wrappers.observing import checks_of
 from bootstrap.wrappers.proposals import Lexicons, named, propose
 from bootstrap.wrappers.tree_path import learn_paths
-from bootstrap.wrappers.verification import checks_of
 from bootstrap.wrappers.wien import learn_delimiters
 from bootstrap.wrappers.wrapper import LAYOUTS, Wrapper
 
@@ -46,7 +46,9 @@ def learn(
     the fields where there are no examples to do so.
     """
     if method not in METHODS:
-        raise BootstrapError(f"There is no wrapper method called {method!r}. Choose from: {', '.join(METHODS)}.")
+        raise BootstrapError(
+            f"There is no wrapper method called {method!r}. Choose from: {', '.join(METHODS)}."
+        )
     remarks, notes = Remarks(), list[str]()
     taught: list[ExamplePage] = []
     bare: list[ExamplePage] = []
@@ -77,12 +79,16 @@ def from_examples(pages: Sequence[ExamplePage], method: str, is_list: bool | Non
     notes: list[str] = []
     types = dict.fromkeys(example.type for given in pages for example in given.records)
     lessons = {type: locate(pages, type, notes) for type in types}
-    paths: Mapping[str, Layout | None] = {type: learn_paths(type, own, is_list) for type, own in lessons.items()}
+    paths: Mapping[str, Layout | None] = {
+        type: learn_paths(type, own, is_list) for type, own in lessons.items()
+    }
     attempts = []
     for name in ("tree-path", "hlrt") if method == AUTO else (method,):
         layouts = paths
         if name != "tree-path":
-            lists = {type: layout.is_list if layout else is_list is not False for type, layout in paths.items()}
+            lists = {
+                type: layout.is_list if layout else is_list is not False for type, layout in paths.items()
+            }
             layouts = {t: learn_delimiters(t, own, lists[t], name == "hlrt") for t, own in lessons.items()}
         if usable := [layout for layout in layouts.values() if layout]:
             attempts.append(_tried(Wrapper(name, tuple(usable)), pages, lessons))
@@ -102,9 +108,6 @@ def from_examples(pages: Sequence[ExamplePage], method: str, is_list: bool | Non
     return replace(best, notes=[*notes, *best.notes[:MOST_NOTES], *rest])
 
 
-
-
-
 def _check_trees(pages: Sequence[ExamplePage]) -> None:
     for given in pages:
         try:
@@ -113,11 +116,15 @@ def _check_trees(pages: Sequence[ExamplePage]) -> None:
             raise BootstrapError(f"{given.page.id} {error}") from error
 
 
-def _tried(wrapper: Wrapper, pages: Sequence[ExamplePage], lessons: Mapping[str, Sequence[Lesson]]) -> Learned:
+def _tried(
+    wrapper: Wrapper, pages: Sequence[ExamplePage], lessons: Mapping[str, Sequence[Lesson]]
+) -> Learned:
     """The wrapper with its checks, and a note for each example that it does not give back."""
     found = [extract(wrapper.layouts, given.page) for given in pages]
     layouts = tuple(
-        replace(layout, checks=checks_of(layout, [(g.page, own[at]) for g, own in zip(pages, found, strict=True)]))
+        replace(
+            layout, checks=checks_of(layout, [(g.page, own[at]) for g, own in zip(pages, found, strict=True)])
+        )
         for at, layout in enumerate(wrapper.layouts)
     )
     records = {id(given): [r for own in each for r in own] for given, each in zip(pages, found, strict=True)}
@@ -125,7 +132,9 @@ def _tried(wrapper: Wrapper, pages: Sequence[ExamplePage], lessons: Mapping[str,
         note
         for type, own in lessons.items()
         for lesson in own
-        for note in _unreproduced(lesson, [record for record in records[id(lesson.given)] if record.type == type])
+        for note in _unreproduced(
+            lesson, [record for record in records[id(lesson.given)] if record.type == type]
+        )
     ]
     return Learned(replace(wrapper, layouts=layouts), list(records.values()), notes)
 
@@ -136,7 +145,9 @@ def _unreproduced(lesson: Lesson, records: Sequence[Record]) -> Iterator[str]:
         for record in islice(records, 5_000)
     ]
     for example in lesson.records:
-        wanted = [(name, t, {(name, folded(s)) for s in t.spellings}) for name, ts in example.items() for t in ts]
+        wanted = [
+            (name, t, {(name, folded(s)) for s in t.spellings}) for name, ts in example.items() for t in ts
+        ]
         keys = {key for *_, spellings in wanted for key in spellings}
         best = max(found, key=lambda values: len(values & keys), default=set())
         for name, target, spellings in wanted:

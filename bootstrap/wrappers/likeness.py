@@ -1,25 +1,28 @@
 """Find the records that the user did not list, by their likeness to those that were."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
 from bootstrap.wrappers.division import Division, Listed
 from bootstrap.wrappers.naming import is_advert, lasting_classes, stem_of
 from bootstrap.wrappers.page import TEXT, Node
 from bootstrap.wrappers.scan import DIGIT, Scan, Unit
-from bootstrap.wrappers.surroundings import COLONS
+from bootstrap.wrappers.surroundings import COLONS, Surroundings
 
 LARGEST_UNIT = 2_000  # nodes that are compared
 
-Mark = tuple[tuple[str, ...], str, str]  # the tags from the record down to a node, its class and its caption
+Mark = tuple[
+    tuple[str, ...], str, str
+]  # the tags from the record down to a node, its class or column, and its caption
 
 
 def lookalikes(division: Division, scan: Scan, share: float = 0.5) -> list[Unit]:
     """Units in the same kind of place as the examples, that have a place for this `share` of their fields."""
     listed, starts = division.listed, [one.unit[0] for one in division.listed]
-    tag, trails, fields = starts[0].tag, {start.trail for start in starts}, _field_marks(listed)
+    tag, fields, trails = starts[0].tag, _field_marks(listed), dict[tuple[str, ...], list[Node]]()
+    for start in starts:
+        trails.setdefault(start.trail, []).append(start)
     adverts = any(is_advert(node) for start in starts for node in list(start.lineage())[:3])
-    numbers = all(_has_digits(one.scan, one.unit) for one in listed)
     named = set.intersection(*(set(lasting_classes(start)) for start in starts))
     units = division.runs[scan] if division.runs else [[node] for node in scan.tree.tagged.get(tag, ())]
     found: list[Unit] = []
@@ -29,13 +32,15 @@ def lookalikes(division: Division, scan: Scan, share: float = 0.5) -> list[Unit]
         if start in starts:
             reach = max(reach, start.last)
             continue
-        nested = (start.index <= reach or len(trails) > 1) and (not named or named & set(lasting_classes(start)))
-        if not (_is_placed_like(start, starts, trails) or (nested and len(fields) > 1)):
+        nested = (start.index <= reach or len(trails) > 1) and (
+            not named or named & set(lasting_classes(start))
+        )
+        if not (_is_placed_like(start, trails) or (nested and len(fields) > 1)):
             continue
         if not adverts and any(map(is_advert, list(start.lineage())[:3])):
             continue
-        if numbers and start.tag == "tr" and scan.around.place(start).nth == 1 and not _has_digits(scan, unit):
-            continue  # a header row that is not marked as one
+        if is_header(scan.around, start):
+            continue
         marks = set(_marks(scan, unit))
         if sum(not marks.isdisjoint(own) for own in fields) >= share * len(fields):
             found.append(unit)
@@ -43,16 +48,22 @@ def lookalikes(division: Division, scan: Scan, share: float = 0.5) -> list[Unit]
     return found
 
 
-def _has_digits(scan: Scan, unit: Unit) -> bool:
-    return bool(DIGIT.search(scan.tree.text, unit[0].start, max(node.end for node in unit)))
+def is_header(around: Surroundings, row: Node) -> bool:
+    """A header row that is not marked as one: the first, with no digit, above one that has some."""
+    if row.tag != "tr" or around.place(row).nth > 1 or not (second := around.sibling(row, 1)):
+        return False
+    tree = around.tree
+    if len(tree.children(row)) != len(tree.children(second)):
+        return False
+    return not DIGIT.search(tree.text_of(row)) and bool(DIGIT.search(tree.text_of(second)))
 
 
-def _is_placed_like(node: Node, starts: Sequence[Node], trails: set[tuple[str, ...]]) -> bool:
+def _is_placed_like(node: Node, trails: Mapping[tuple[str, ...], Sequence[Node]]) -> bool:
     """The same tags lead to it, and no ancestor is named otherwise than the examples' is."""
     if (trail := node.trail) not in trails:
         return False
     own = list(node.lineage())[1:]
-    examples = [list(start.lineage())[1:] for start in starts[:10] if start.trail == trail]
+    examples = [list(start.lineage())[1:] for start in trails[trail][:10]]
     for ancestor, others in zip(own, zip(*examples, strict=True), strict=True):
         if ancestor in others:
             return True
@@ -96,4 +107,5 @@ def _marks(scan: Scan, unit: Unit) -> Iterator[Mark]:
 def _mark(scan: Scan, node: Node, unit: Unit) -> Mark:
     tags = tuple(one.tag for one in takewhile(lambda one: one is not unit[0].parent, node.lineage()))
     caption = "" if node is unit[0] else scan.around.caption(scan.around.beside(node, -1))
-    return tags, "".join(lasting_classes(node)[:1]), caption if caption.endswith(COLONS) else ""
+    cell = str(scan.around.place(node).nth) if node.tag == "td" and node is not unit[0] else ""
+    return tags, "".join(lasting_classes(node)[:1]) or cell, caption if caption.endswith(COLONS) else ""

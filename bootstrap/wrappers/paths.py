@@ -140,7 +140,9 @@ class _Parser:
         try:
             return json.loads(quoted, strict=False)
         except ValueError:
-            self._fail('a text in which a backslash is written \\\\ and a quote \\"', self.at - len(quoted) - 1)
+            self._fail(
+                'a text in which a backslash is written \\\\ and a quote \\"', self.at - len(quoted) - 1
+            )
 
     def _take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
         if found := re.compile(pattern).match(self.text, self.at):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from bootstrap.errors import BootstrapError
+from bootstrap.wrappers.paths import TreePath
 from bootstrap.wrappers.surroundings import COLONS
 
 LENGTH_SLACK = 4  # a value may be so many times longer or shorter than any that was seen
@@ -20,7 +22,12 @@ class Profile:
     digits: tuple[float, float] = (0.0, 1.0)  # as a share of a value's letters and digits
     shapes: tuple[str, ...] = ()  # only if the values kept to a few, such as "$9"
     captions: bool = False  # whether any ended in a colon
+    cues: tuple[TreePath, ...] = ()  # conditions that only the value met, on pages with one record
     places: tuple[str, ...] = ()  # the tags of their nodes, with their depths
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.filled <= 1:
+            raise BootstrapError(f"`filled` takes a share from 0 to 1, but found {self.filled}.")
 
     @classmethod
     def of(cls, values: Sequence[str], filled: float = 1.0, places: Sequence[str] = ()) -> "Profile":
@@ -30,9 +37,11 @@ class Profile:
             round(filled, 2),
             (min(lengths), max(lengths)),
             (round(min(digits), 2), round(max(digits), 2)),
-            tuple(sorted(shapes)) if regular and all("9" in s and len(s) <= LONGEST_SHAPE for s in shapes) else (),
+            tuple(sorted(shapes))
+            if regular and all("9" in s and len(s) <= LONGEST_SHAPE for s in shapes)
+            else (),
             any(value.endswith(COLONS) for value in values),
-            tuple(sorted(set(places)))[:MOST_PLACES],
+            places=tuple(sorted(set(places)))[:MOST_PLACES],
         )
 
     def admits(self, value: str) -> bool:
@@ -52,10 +61,14 @@ class Checks:
     pages: int = 0
     records: int = 0
     optional: bool = False  # some example page had no record of this type
-    frame: tuple[str, ...] = ()  # texts around a list, which a page with nothing to list has too
-    frame_length: int = 0  # the most text that such a page would have
+    frame: tuple[str, ...] = ()  # texts around a list, or else the pages' captions
+    frame_length: int = 0  # the most text that a page with nothing to list would have
     fields: Mapping[str, Profile] = field(default_factory=dict)
     samples: tuple[Mapping[str, tuple[str, ...]], ...] = ()
+
+    def __post_init__(self) -> None:
+        if min(self.pages, self.records) < 0:
+            raise BootstrapError("`pages` and `records` count from 0.")
 
 
 def shape(value: str) -> str:

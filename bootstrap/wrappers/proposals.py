@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
-from os.path import commonprefix
 
 from bootstrap.errors import BootstrapError
 from bootstrap.wrappers.examples import Example, ExamplePage, Value
-from bootstrap.wrappers.finding import folded
+from bootstrap.wrappers.finding import folded, shared_start
+from bootstrap.wrappers.likeness import is_header
 from bootstrap.wrappers.naming import is_look, lasting_classes
 from bootstrap.wrappers.page import Node, Page
-from bootstrap.wrappers.roadrunner import Loop, Slot, slots_of
+from bootstrap.wrappers.roadrunner import Cell, Loop, Slot, slots_of
 from bootstrap.wrappers.surroundings import Surroundings
 
 MOST_FIELDS = 30
@@ -20,8 +20,8 @@ LEAST_FILLED = 0.3  # of the records
 LONGEST_VALUE = 2_000
 TELLING_LENGTH = 60  # a longer value is no more of a field for its length
 KNOWN_SHARE = 0.15  # of a field's different values, that a lexicon must have to name it
-CAPTIONED_FIELDS = 3  # a page with so many, and a heading of its own, is about one thing
-LIST_LEAD = 3  # and otherwise its list must hold so many times more data than the rest
+CAPTIONED_FIELDS = 3  # from so many, each is a reason to think that a page is about one thing
+LIST_LEAD = 0.33  # otherwise its list need only hold this much data for each part in the rest of it
 
 Key = tuple[int, Node | None]  # a record: its page, and where it starts in a list
 Lexicons = Mapping[str, Collection[str]]
@@ -37,6 +37,13 @@ class Column:
     @property
     def texts(self) -> list[str]:
         return [value.text for values in self.values.values() for value in values]
+
+    @property
+    def promise(self) -> float:
+        """A field that users want tends to be on every page, once, with a name."""
+        single, short = len(self.texts) == len(self.values), max(map(len, self.texts)) < 2 * TELLING_LENGTH
+        called = 3 if self.hint == "title" else 2 if self.caption else bool(self.hint)
+        return len(self.values) * (1 + called + single + short)
 
     @property
     def weight(self) -> int:
@@ -74,8 +81,8 @@ def propose(pages: Sequence[Page], is_list: bool | None) -> Proposal:
     main = max(lists, key=_list_weight, default=[])
     if is_list is None:
         single = [column for column in own if len(column.texts) == len(column.values)]
-        captioned = sum(bool(column.caption) for column in single) >= CAPTIONED_FIELDS
-        lead = LIST_LEAD if captioned else 1 / LIST_LEAD
+        captioned = sum(bool(column.caption) for column in single)
+        lead = captioned if captioned >= CAPTIONED_FIELDS else LIST_LEAD
         is_list = _list_weight(main) > lead * sum(column.weight for column in single)
     if not (columns := main if is_list else own):
         raise BootstrapError(
@@ -102,7 +109,7 @@ def matched(columns: Sequence[Column], lexicons: Lexicons) -> dict[Column, str]:
 def named(proposal: Proposal, lexicons: Lexicons) -> Proposal:
     """By the lexicons, or else by the page's captions, or else by its markup."""
     names = matched(proposal.columns, lexicons)
-    ranked = sorted(proposal.columns, key=lambda c: (c not in names, c.hint != "title", not c.caption, not c.hint))
+    ranked = sorted(proposal.columns, key=lambda column: (column not in names, -column.promise))
     kept = set(ranked[:MOST_FIELDS])
     for column in (column for column in proposal.columns if column in kept and column not in names):
         stem = "_".join(re.findall(r"[^\W_]+", (column.caption or column.hint).lower())[:4])
@@ -132,10 +139,12 @@ def _column(slot: Slot, loop: Loop | None, arounds: Sequence[Surroundings]) -> I
         cell.node.attribute(slot.attribute) if slot.attribute else arounds[cell.page].tree.text_of(cell.node)
         for cell in slot.cells
     ]
-    prefix = re.match(r"(?:[^:：]{0,40}(?:: |：))?", commonprefix([text for text in texts if text]))
+    prefix = re.match(r"(?:[^:：]{0,40}(?:: |：))?", shared_start([text for text in texts if text]))
     caption = prefix[0] if prefix else ""
     values = defaultdict(list)
     for cell, text in zip(slot.cells, texts, strict=True):
+        if cell.items and is_header(arounds[cell.page], cell.items[-1]):
+            continue
         if any(map(str.isalnum, text := text.removeprefix(caption))) and len(text) <= LONGEST_VALUE:
             key = cell.page, cell.items[loop.depth] if loop else None
             values[key].append(Value(text, cell.node.index, slot.attribute))
@@ -146,7 +155,7 @@ def _column(slot: Slot, loop: Loop | None, arounds: Sequence[Surroundings]) -> I
     else:
         captions = {_caption(arounds[cell.page], cell.node) for cell in slot.cells}
         caption = caption.strip(": ：") or (captions.pop() if len(captions) == 1 else "")
-        yield Column(values, caption, _hint(slot.cells[0].node))
+        yield Column(values, caption, _hint(slot.cells[0]))
 
 
 def _caption(around: Surroundings, node: Node) -> str:
@@ -160,13 +169,21 @@ def _caption(around: Surroundings, node: Node) -> str:
     return ""
 
 
-def _hint(node: Node) -> str:
+def _hint(cell: Cell) -> str:
+    node = cell.node
     for near in islice(node.lineage(), 3):
-        if near.tag == "h1" and near.end - near.start < 3 * (node.end - node.start):
+        if near.tag == "h1" and near.start == node.start:
             return "title"
-        if near.end - near.start > 2 * (node.end - node.start) + 10:
+        if near.end - near.start > 2 * (node.end - node.start) + 10 or (
+            near in cell.items and near is not node
+        ):
             break
-        names = [near.attribute("itemprop"), *(name for name in lasting_classes(near) if not is_look(name))]
+        label = near.attribute("aria-label")
+        names = [
+            near.attribute("itemprop"),
+            label * label.isalpha(),
+            *(name for name in lasting_classes(near) if not is_look(name)),
+        ]
         if name := next(filter(None, names), "title" if near.tag in ("h2", "h3") else ""):
             return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return ""

@@ -19,6 +19,7 @@ LONGEST_CONTEXT = 300  # characters around a value, in a text that it is cut fro
 LONGEST_DELIMITER = 30
 # What each way of reading adds to a rule's cost.
 TEXT_NODE, OUTER, CONTAINER, ATTRIBUTE = 0.15, 0.05, 0.3, 0.5
+AROUND_A_LINK = 0.4
 SIBLINGS, UNTIL, AFTER_A_VALUE = 0.25, 0.15, 0.3
 CAPTION, WORD, PUNCTUATION, OTHER_WORD = 0.15, 0.3, 0.35, 0.7
 SPLIT, AT_SPACES, END_ITEM, INNER_ITEM = 0.45, 0.35, 0.1, 0.25
@@ -39,7 +40,7 @@ def holders(scan: Scan, found: Occurrence) -> Iterator[tuple[Node, Reading]]:
             return
         exact = not extra and node.tag != TEXT
         larger += extra > 0
-        if extra <= LONGEST_CONTEXT:
+        if extra <= (0 if found.whole else LONGEST_CONTEXT):
             yield node, PLAIN
         if extra and node.tag != TEXT:
             yield from _among_children(scan, node, found)
@@ -100,7 +101,9 @@ def separators(texts: Sequence[tuple[str, Sequence[Occurrence]]]) -> tuple[str, 
 
 def cost(scan: Scan, reading: Reading, node: Node) -> float:
     total = _delimiter_cost(reading.after) + _delimiter_cost(reading.before)
-    if reading.split:
+    if is_captioned(reading) and reading.item == 1 and reading.split != (" ",):
+        total += PUNCTUATION / 2  # the value may come last on another page, with nothing after it
+    elif reading.split:
         total += SPLIT + AT_SPACES * (reading.split == (" ",))
         total += 0 if not reading.item else END_ITEM if abs(reading.item) == 1 else INNER_ITEM
         total += 0.01 * (reading.item < 0) - 0.01 * max(map(len, reading.split))
@@ -112,7 +115,15 @@ def cost(scan: Scan, reading: Reading, node: Node) -> float:
     # Other pages may mark up a word inside the value, or put more beside it.
     if node.tag == TEXT:
         return total + TEXT_NODE
+    if (reading.after or reading.before or reading.item) and len(scan.tree.children(node)) > 1:
+        return total + CONTAINER
+    if [one.tag for one in scan.tree.children(node) if one.start < one.end] == ["a"]:
+        return total + AROUND_A_LINK
     return total + (CONTAINER if is_container(scan, node) else OUTER * (node.last > node.index + 1))
+
+
+def is_captioned(cut: Cut) -> bool:
+    return cut.after[:1].isalpha() and cut.after.rstrip().endswith(COLONS)
 
 
 def is_container(scan: Scan, node: Node) -> bool:

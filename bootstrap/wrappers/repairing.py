@@ -1,6 +1,6 @@
 """Learn a changed layout from the values that were extracted from the old one."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +15,7 @@ from bootstrap.methods import AUTO
 from bootstrap.wrappers.examples import Example, ExamplePage
 from bootstrap.wrappers.finding import folded
 from bootstrap.wrappers.inputs import Pages, pages_in, records_in
-from bootstrap.wrappers.layouts import Layout
+from bootstrap.wrappers.layouts import Field, Layout
 from bootstrap.wrappers.learning import MOST_COMPARED, Learned, from_examples
 from bootstrap.wrappers.naming import words_of
 from bootstrap.wrappers.page import Page
@@ -33,7 +33,10 @@ Earlier = Sequence[tuple[str, Example]]  # each with its page's id
 
 
 def repair(
-    wrapper: Wrapper, *pages: Pages, records: str | Path | Iterable[tuple[str, Example]] = (), fields: Fields = DETECT
+    wrapper: Wrapper,
+    *pages: Pages,
+    records: str | Path | Iterable[tuple[str, Example]] = (),
+    fields: Fields = DETECT,
 ) -> Learned:
     """`records` is what `wrap apply` wrote before the change. The wrapper remembers a few records itself."""
     remarks = Remarks()
@@ -47,10 +50,14 @@ def repair(
         parts = [_repaired(wrapper, layout, changed, earlier, "tree-path") for layout in wrapper.layouts]
     layouts = tuple(layout for part in parts for layout in part.wrapper.layouts)
     found = [own for part in parts for own in part.records]
-    return Learned(Wrapper(parts[0].wrapper.method, layouts), found, [n for p in parts for n in p.notes], remarks)
+    return Learned(
+        Wrapper(parts[0].wrapper.method, layouts), found, [n for p in parts for n in p.notes], remarks
+    )
 
 
-def _repaired(wrapper: Wrapper, layout: Layout, pages: Sequence[Page], earlier: Earlier, method: str = AUTO) -> Learned:
+def _repaired(
+    wrapper: Wrapper, layout: Layout, pages: Sequence[Page], earlier: Earlier, method: str = AUTO
+) -> Learned:
     names = list(dict.fromkeys(one.name for one in layout.fields))
     samples = [("", Example(sample, layout.type)) for sample in layout.checks.samples]
     known = [
@@ -58,7 +65,7 @@ def _repaired(wrapper: Wrapper, layout: Layout, pages: Sequence[Page], earlier: 
         for id, one in [*earlier, *samples]
         if one.type == layout.type
     ]
-    examples, notes = _recognised(layout, pages, known), []
+    examples, notes = _recognised(layout, pages, known), list[str]()
     if _lacking(names, examples):
         with suppress(BootstrapError):  # pages that cannot be compared leave the fields lacking
             guessed, notes = _guessed(wrapper, layout, pages[:MOST_COMPARED], known)
@@ -78,7 +85,10 @@ def _lacking(names: Sequence[str], pages: Sequence[ExamplePage]) -> list[str]:
 
 def _recognised(layout: Layout, pages: Sequence[Page], known: Earlier) -> list[ExamplePage]:
     """The old records that are still on the pages, without the values that have changed."""
-    keyed = [(id, one, {n: [folded(str(v)) for v in vs] for n, vs in one.fields.items() if vs}) for id, one in known]
+    keyed = [
+        (id, one, {n: [folded(str(v)) for v in vs] for n, vs in one.fields.items() if vs})
+        for id, one in known
+    ]
     names, taught = [one.name for one in layout.fields], list[ExamplePage]()
     for page in pages:
         given, present = ExamplePage(page), {}
@@ -96,7 +106,10 @@ def _recognised(layout: Layout, pages: Sequence[Page], known: Earlier) -> list[E
                 present[repr(kept)] = (id == page.id, count), Example(kept, example.type)
         own = [pair for pair in present.values() if pair[0][0]] or list(present.values())
         chosen = own if layout.is_list else sorted(own, key=lambda pair: pair[0])[-1:]
-        if chosen and (len(taught) < ENOUGH_PAGES or any(one.fields.get(n) for n in _lacking(names, taught) for _, one in chosen)):
+        if chosen and (
+            len(taught) < ENOUGH_PAGES
+            or any(one.fields.get(n) for n in _lacking(names, taught) for _, one in chosen)
+        ):
             taught.append(replace(given, records=[example for _, example in chosen]))
         if len(taught) >= ENOUGH_PAGES and not _lacking(names, taught):
             break
@@ -111,30 +124,42 @@ def _guessed(
     still = [record for page in application for record in page.records]
     broken = {fault.field for fault in application.report.faults}
     lexicons: dict[str, list[str]] = defaultdict(list)
-    for values in [*(one.fields for _, one in known), *(one.values for one in still)]:
+    sound = ({name: own for name, own in one.values.items() if name not in broken} for one in still)
+    for values in [*(one.fields for _, one in known), *sound]:
         for name, own in values.items():
             lexicons[name] += map(str, own)
-    for name in broken & lexicons.keys():
-        lexicons[name] = [str(value) for _, one in known for value in one.fields.get(name, ())]
     proposal, notes = propose(pages, layout.is_list), []
     names = matched(proposal.columns, lexicons)
     for name, profile in layout.checks.fields.items():
         free = [column for column in proposal.columns if column not in names]
-        if name not in names.values() and (column := _lookalike(name, profile, free)):
+        if name not in names.values() and (column := _lookalike(_clues(layout, name), profile, free)):
             names[column] = name
             notes.append(f"{name} was known only by its looks, as in {column.texts[0][:80]!r}. Check it.")
-    order = Counter(one.name for one in layout.fields)
+    order = dict.fromkeys(one.name for one in layout.fields)
     by_name: Mapping[str, Column] = {name: column for column, name in names.items()}
     columns = [replace(by_name[name], name=name) for name in order if name in by_name]
     return replace(proposal, columns=columns).examples(layout.type), notes
 
 
-def _lookalike(name: str, profile: Profile, columns: Sequence[Column]) -> Column | None:
-    """The one column whose values fit, or of several the one that the page calls by the field's name."""
+def _clues(layout: Layout, name: str) -> set[frozenset[str]]:
+    """The words of the field's name, and of each caption and class by which its old rules knew it."""
+    rules = [
+        rule for one in layout.fields if isinstance(one, Field) and one.name == name for rule in one.rules
+    ]
+    texts = (test.value for rule in rules for step in rule.path.steps[-2:] for test in step.tests)
+    return set(filter(None, map(words_of, [name, *texts])))
+
+
+def _lookalike(clues: set[frozenset[str]], profile: Profile, columns: Sequence[Column]) -> Column | None:
+    """The one column whose values fit, or of several the one that the page calls as it did the field."""
 
     def fits(text: str) -> bool:
         return profile.admits(text) and (not profile.shapes or shape(text) in profile.shapes)
 
     fitting = [column for column in columns if sum(map(fits, column.texts)) >= MOSTLY * len(column.texts)]
-    called = [column for column in fitting if words_of(name) & words_of(f"{column.caption} {column.hint}")]
+    called = [
+        column
+        for column in fitting
+        if any(clue <= words_of(f"{column.caption} {column.hint}") for clue in clues)
+    ]
     return next((options[0] for options in (called, fitting) if len(options) == 1), None)

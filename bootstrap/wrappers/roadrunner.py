@@ -8,16 +8,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 
-from bootstrap.wrappers.naming import lasting_classes
+from bootstrap.wrappers.naming import is_advert, lasting_classes
 from bootstrap.wrappers.page import INLINE, TEXT, Node, Tree
-from bootstrap.wrappers.surroundings import Surroundings
+from bootstrap.wrappers.profiles import shape
+from bootstrap.wrappers.surroundings import COLONS, Surroundings
 
 ALIKE = 0.55  # how much of their structure the items of an iterator share
+STEADY = 0.7  # of the rows, that have the same number of a kind of node
 DEEPEST = 150
+MOST_IN_A_RUN = 4
+MOST_SKIPPED = 10  # siblings in a row
 LINKS = {"a": "href", "img": "src"}
 _FURNITURE = frozenset({"head", "nav", "footer", "select", "button", "noscript", "iframe", "svg"})
+
+_PROSE = (INLINE - {"a", "label"}) | {TEXT}
 
 Symbol = tuple[str, str, str]  # a tag, a class and a caption
 
@@ -68,16 +74,42 @@ class _Aligner:
         repeated = [symbol for symbol, group in groups.items() if self._iterates(rows, group)]
         if len(repeated) > 1 and (runs := self._runs(rows, symbols, repeated)):
             self.align(runs, (*loops, Loop(len(loops))), depth + 1)
-            groups = {s: g for s, g in groups.items() if s not in {symbols.get(n) for r in runs for n in r.nodes}}
+            used = {symbols.get(node) for run in runs for node in run.nodes}
+            groups = {symbol: group for symbol, group in groups.items() if symbol not in used}
         for symbol, group in groups.items():
             pairs = list(zip(rows, group, strict=True))
             if symbol in repeated:
                 cells = [Cell(row.page, node, (*row.items, node)) for row, nodes in pairs for node in nodes]
                 self._descend(cells, (*loops, Loop(len(loops))), depth)
                 continue
-            for nth in range(max(map(len, group))):
-                cells = [Cell(row.page, nodes[nth], row.items) for row, nodes in pairs if nth < len(nodes)]
+            for cells in self._paired(pairs):
                 self._descend(cells, loops, depth)
+
+    def _paired(self, pairs: Sequence[tuple[_Row, list[Node]]]) -> list[list[Cell]]:
+        """Like siblings, in columns. A row that has fewer leaves out the columns that it is least like."""
+        longest, model = max(pairs, key=lambda pair: len(pair[1]))
+        columns: list[list[Cell]] = [[] for _ in model]
+        prints = [self._print(longest.page, node) for node in model] if len(model) > 1 else []
+        for row, nodes in pairs:
+            at = 0
+            for number, node in enumerate(nodes):
+                if spare := min(len(model) - at - (len(nodes) - number), MOST_SKIPPED):
+                    own = self._print(row.page, node)
+                    likeness = [_likeness(own, other) for other in prints[at : at + spare + 1]]
+                    at += likeness.index(max(likeness))
+                columns[at].append(Cell(row.page, node, row.items))
+                at += 1
+        return columns
+
+    def _print(self, page: int, node: Node) -> set[tuple[str, ...]]:
+        """Its structure, and the shapes of its first texts."""
+        tree = self.trees[page]
+        texts = [
+            tree.text_of(one)
+            for one in tree.nodes[node.index : min(node.last + 1, node.index + 40)]
+            if one.tag == TEXT
+        ]
+        return self._form(page, node) | {(form,) for text in texts for form in (text, shape(text[:40]))}
 
     def _descend(self, cells: Sequence[Cell], loops: tuple[Loop, ...], depth: int) -> None:
         link = LINKS.get(cells[0].node.tag, "")
@@ -95,45 +127,56 @@ class _Aligner:
 
     def _is_value(self, cells: Sequence[Cell]) -> bool:
         """A text, or prose in which words are marked up now here and now there."""
-        inner = [self.trees[cell.page].below(cell.node)[1:] for cell in cells]
-        forms = Counter(tuple(node.tag for node in nodes if node.start < node.end) for nodes in inner)
-        if all(set(form) <= {TEXT} and len(form) <= 1 for form in forms):
+        children = [(cell.page, self.trees[cell.page].children(cell.node)) for cell in cells]
+        worded = [[(page, node) for node in nodes if node.start < node.end] for page, nodes in children]
+        forms = {tuple(node.tag for _, node in nodes) for nodes in worded}
+        if forms <= {(), (TEXT,)}:
             return True
-        marks = {(node.tag, *lasting_classes(node)[:1]) for nodes in inner for node in nodes if node.start < node.end}
-        texts = Counter(
-            text
-            for cell, nodes in zip(cells, inner, strict=True)
-            for text in {self.trees[cell.page].text_of(node) for node in nodes if node.parent is cell.node}
+        tags = {tag for form in forms for tag in form}
+        texts = Counter(text for nodes in worded for text in {self.trees[p].text_of(n) for p, n in nodes})
+        captioned = any(
+            2 * count > len(cells) and text.endswith((*COLONS, ",")) for text, count in texts.items()
         )
-        captioned = any(2 * count > len(cells) and text.endswith((":", "：", ",")) for text, count in texts.items())
-        direct = any(n.tag == TEXT and n.parent is c.node for c, nodes in zip(cells, inner, strict=True) for n in nodes)
-        highlights = {mark[0] for mark in marks} - {TEXT}
-        varies = len(forms) > 1 or highlights <= {"em", "mark"}
-        return direct and varies and not captioned and len(marks) <= 2 and highlights <= INLINE - {"a"} and bool(highlights)
+        marked = TEXT in tags and len(tags) > 1 and tags <= _PROSE and not captioned
+        return marked and (len(forms) > 2 or not tags.isdisjoint(("em", "mark")))
 
     def _symbols(self, rows: Sequence[_Row]) -> dict[Node, Symbol]:
-        """A caption is a text that most rows have once. It tells apart nodes that are otherwise alike."""
-        nodes = [(row.page, node) for row in rows for node in row.nodes if node.tag not in _FURNITURE]
-        openings = {node: self._opening(page, node) for page, node in nodes}
-        counts = Counter(text for row in rows for text in {openings.get(node) for node in row.nodes})
-        totals = Counter(openings.values())
-        symbols = {}
-        for page, node in nodes:
-            around, text, caption = self.arounds[page], openings[node], ""
-            heading = around.beside(node, -1)
-            shared = len(rows) > 1 and counts[text] >= max(2, len(rows) / 2) and totals[text] == counts[text]
-            if text.endswith((":", "：")) or (shared and (around.is_heading(node) or len(text) < node.end - node.start)):
-                caption = text if totals[text] == counts[text] else ""
-            elif heading in symbols and symbols[heading][2] == self.trees[page].text_of(heading) != "":
-                caption = f"after {symbols[heading][2]}"
-            symbols[node] = node.tag, "".join(lasting_classes(node)[:1]), caption
-        return symbols
+        """Siblings that are otherwise alike are told apart by a caption: a text that most rows have once."""
+        nodes = [(row, n) for row in rows for n in row.nodes if not self._is_furniture(row.page, n)]
+        ids = Counter(node.attribute("id") for _, node in nodes)
+        kinds = {node: (node.tag, self._name(row.page, node, ids)) for row, node in nodes}
+        twins = {kind for row in rows for kind, n in Counter(map(kinds.get, row.nodes)).items() if n > 1}
+        openings = {node: self._opening(row.page, node) for row, node in nodes}
+        counts = Counter(text for row in rows for text in set(map(openings.get, row.nodes)))
+        totals, captions = Counter(openings.values()), dict[Node | None, str]()
+        for row, node in nodes:
+            around, text = self.arounds[row.page], openings[node]
+            leads = around.is_heading(node) or len(text) < node.end - node.start or node.tag == "td"
+            shared = totals[text] == counts[text] >= max(2, len(rows) / 2)
+            if text.endswith(COLONS) or (shared and leads):
+                captions[node] = text
+            elif captions.get(before := around.beside(node, -1)) == around.caption(before) != "":
+                captions[node] = f"after {captions[before]}"
+        return {node: (*kind, captions.get(node, "") * (kind in twins)) for node, kind in kinds.items()}
+
+    def _is_furniture(self, page: int, node: Node) -> bool:
+        small = (
+            node.end - node.start < len(self.trees[page].text) / 4
+        )  # a whole page may be marked as having ads
+        return node.tag in _FURNITURE or (small and is_advert(node))
+
+    def _name(self, page: int, node: Node, ids: Counter[str]) -> str:
+        if (id := node.attribute("id")) and ids[id] > 1:
+            return f"#{id}"
+        cells = str(len(self.trees[page].children(node))) if node.tag == "tr" else ""
+        return "".join(lasting_classes(node)[:1]) or cells
 
     def _opening(self, page: int, node: Node) -> str:
+        """Its first text, or the caption that this starts with."""
         tree = self.trees[page]
-        first = next((one for one in tree.nodes[node.index : min(node.last + 1, node.index + 8)] if one.tag == TEXT), None)
-        text = self.arounds[page].caption(first)
-        return text[: text.index(": ") + 1] if ": " in text[:25] and node.tag in ("li", "p", "div") and not node.classes else text
+        inner = tree.nodes[node.index : min(node.last + 1, node.index + 8)]
+        text = self.arounds[page].caption(next((one for one in inner if one.tag == TEXT), None))
+        return text[: text.index(": ") + 1] if ": " in text[:25] and not node.classes else text
 
     def _iterates(self, rows: Sequence[_Row], group: list[list[Node]]) -> bool:
         counts = [len(nodes) for nodes in group if nodes]
@@ -141,17 +184,25 @@ class _Aligner:
         if max(counts) < 2 or members[0][1].tag in ("td", "th"):
             return False
         forms = [self._form(page, node) for page, node in members]
-        if fmean(len(one & other) / len(one | other) for one, other in pairwise(forms)) < ALIKE:
+        # Something else, such as a banner, may stand between two items.
+        nearest = (
+            max(_likeness(one, other) for other in forms[at : at + 2]) for at, one in enumerate(forms[:-1], 1)
+        )
+        if median(nearest) < ALIKE:
             return False
         # As many on every page, and nothing inside them, is a row of fields.
-        varies, rich = len(set(counts)) > 1, fmean(map(len, forms)) > 3
-        return (varies and (rich or max(counts) > 2 or members[0][1].tag in ("a", "li"))) or (
-            max(counts) >= (3 if rich or len(rows) == 1 else 6)
+        varies, rich = max(Counter(counts).values()) < STEADY * len(counts), fmean(map(len, forms)) > 3
+        return (varies and (rich or max(counts) > 2)) or (
+            (len(set(counts)) > 1 and members[0][1].tag in ("a", "li"))
+            or max(counts) >= (3 if rich or len(rows) == 1 else 6)
         )
 
     def _form(self, page: int, node: Node) -> set[tuple[str, ...]]:
         inner = self.trees[page].nodes[node.index + 1 : min(node.last + 1, node.index + 200)]
-        return {(), *((one.parent.tag if one.parent else "", one.tag, *lasting_classes(one)[:1]) for one in inner)}
+        return {
+            (),
+            *((one.parent.tag if one.parent else "", one.tag, *lasting_classes(one)[:1]) for one in inner),
+        }
 
     def _runs(self, rows: Sequence[_Row], symbols: dict[Node, Symbol], repeated: list[Symbol]) -> list[_Row]:
         """Kinds of sibling that take turns make up items with no element of their own."""
@@ -159,11 +210,16 @@ class _Aligner:
             runs = [run for row in rows for run in _divided(row, symbols, leader)]
             worded = [{symbols.get(n) for n in run.nodes if n.end - n.start > 2} for run in runs]
             partners = Counter(symbol for kinds in worded for symbol in kinds if symbol in repeated)
-            if partners[leader] and sum(count > 0.6 * len(runs) for count in partners.values()) > 1:
-                # Items that have an element of their own come in groups under a heading.
-                if all(sum(symbols.get(n) == s for r in runs for n in r.nodes) < 2 * len(runs) or s[0] == TEXT for s in partners):
-                    return runs
+            sizes = Counter(symbols.get(node) for run in runs for node in run.nodes)
+            # Many of one kind in each run are items of their own, in groups under headings.
+            grouped = any(sizes[one] > MOST_IN_A_RUN * len(runs) for one in partners)
+            if partners[leader] and not grouped and sum(n > ALIKE * len(runs) for n in partners.values()) > 1:
+                return runs
         return []
+
+
+def _likeness(one: set[tuple[str, ...]], other: set[tuple[str, ...]]) -> float:
+    return len(one & other) / len(one | other)
 
 
 def _divided(row: _Row, symbols: dict[Node, Symbol], leader: Symbol) -> Iterator[_Row]:

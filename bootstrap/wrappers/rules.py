@@ -10,6 +10,7 @@ from bootstrap.wrappers.page import TEXT, Node, tidy
 from bootstrap.wrappers.paths import TreePath
 from bootstrap.wrappers.scan import CHARACTERS_A_STEP, Scan
 
+STEPS_A_MATCH = 10
 MOST_SEPARATORS = 5
 LONGEST_DELIMITER = 200
 
@@ -46,7 +47,9 @@ class Cut:
             return
         edges = [start, end]
         if self.split:
-            separator = re.compile("|".join(map(re.escape, self.split)))
+            # A text has lost the space that would follow a separator at its end.
+            endings = (f"{re.escape(one.rstrip())}$" for one in self.split if one.strip() and one[-1] == " ")
+            separator = re.compile("|".join([*map(re.escape, self.split), *endings]))
             edges[1:1] = (edge for found in separator.finditer(text, start, end) for edge in found.span())
         parts = list(zip(edges[::2], edges[1::2], strict=True))
         for start, end in parts[self.item - (self.item > 0) :][:1] if self.item else parts:
@@ -69,7 +72,7 @@ class Reading(Cut):
         holder, offset, text = self.stretch(scan, node)
         found = []
         for start, end in self.parts(text):
-            scan.spend(1)
+            scan.spend(STEPS_A_MATCH)
             value = _spaced(scan, holder, offset + start, offset + end) if self.spaced else text[start:end]
             found.append(Match(value, holder.index, offset + start, offset + end, self.attribute))
         return found
@@ -81,7 +84,9 @@ class Reading(Cut):
         if self.read == "node" and not self.until:
             return node, 0, scan.read(node)
         holder = node if self.read == "node" else node.parent or node
-        start = {"node": node.start, "onward": node.start, "following": max(node.end, holder.start)}[self.read]
+        start = {"node": node.start, "onward": node.start, "following": max(node.end, holder.start)}[
+            self.read
+        ]
         end, other = holder.end, node.index + 1 if holder is node else node.last + 1
         while self.until and other <= holder.last:
             if scan.fits(scan.tree.nodes[other], self.until.steps[0]):

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter
 
 from bootstrap.errors import BootstrapError
-from bootstrap.wrappers.page import TEXT, Node, Tree
+from bootstrap.wrappers.page import TEXT, Node, Page, Tree
 from bootstrap.wrappers.paths import ANY, Step, Test, TreePath
 from bootstrap.wrappers.profiles import shape
 from bootstrap.wrappers.surroundings import Surroundings, caption_key
 
+STEPS, STEPS_A_CHARACTER = 200_000, 20  # the work that is allowed on a page
 CHARACTERS_A_STEP = 20  # reading so much text costs as much as looking at one node
 DIGIT = re.compile(r"\d")
 
@@ -21,8 +22,9 @@ Unit = Sequence[Node]  # the siblings that make up one record; mostly a single e
 class Allowance:
     """The work that a wrapper may do on one page, counted in looks at a node."""
 
-    def __init__(self, steps: float = math.inf) -> None:
-        self.left = steps
+    def __init__(self, page: Page | None = None) -> None:
+        """With no page there is no limit."""
+        self.left = STEPS + STEPS_A_CHARACTER * len(page.source) if page else math.inf
 
     def spend(self, steps: float) -> None:
         self.left -= steps
@@ -60,7 +62,9 @@ class Scan:
         units: list[Unit] = []
         for start, following in zip(starts, [*starts[1:], None], strict=False):
             unit = [start]
-            while (node := self.around.sibling(unit[-1], 1)) and not (following and node.last >= following.index):
+            while (node := self.around.sibling(unit[-1], 1)) and not (
+                following and node.last >= following.index
+            ):
                 unit.append(node)
             units.append(unit)
         return units
@@ -124,11 +128,15 @@ def _inside(nodes: list[Node], holders: list[Node]) -> Iterable[Node]:
     for holder in sorted(holders, key=number):
         if holder.index > reached:
             reached = holder.last
-            yield from nodes[bisect_right(nodes, holder.index, key=number) : bisect_right(nodes, reached, key=number)]
+            yield from nodes[
+                bisect_right(nodes, holder.index, key=number) : bisect_right(nodes, reached, key=number)
+            ]
 
 
 def _has_class(scan: Scan, node: Node, test: Test) -> bool:
-    return test.value in (node.attributes.get("class") or "") and test.value in scan.read(node, "class").split()
+    return (
+        test.value in (node.attributes.get("class") or "") and test.value in scan.read(node, "class").split()
+    )
 
 
 def _starts(scan: Scan, node: Node, test: Test) -> bool:
@@ -149,7 +157,9 @@ def _adjoins(scan: Scan, node: Node, test: Test) -> bool:
 
 _CHECKS: dict[str, Callable[[Scan, Node, Test], bool]] = {
     ".": _has_class,
-    ".*": lambda scan, node, test: any(name.startswith(test.value) for name in scan.read(node, "class").split()),
+    ".*": lambda scan, node, test: any(
+        name.startswith(test.value) for name in scan.read(node, "class").split()
+    ),
     "#": lambda scan, node, test: node.attributes.get("id") == test.value,
     "[]": lambda scan, node, test: test.attribute in node.attributes,
     "=": lambda scan, node, test: node.attributes.get(test.attribute) == test.value,

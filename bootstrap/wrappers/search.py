@@ -72,11 +72,15 @@ class Space:
         """Those whose ancestor at that level passes. At level -1, any ancestor may."""
         key = level, tag, test
         if key not in self._masks:
-            self._masks[key] = self._inside(tag, test) if level < 0 else mask_of(
-                bit
-                for (scan, node), bits in self._grouped(level)[tag].items()
-                if test is None or scan.passes(node, test)
-                for bit in bits
+            self._masks[key] = (
+                self._inside(tag, test)
+                if level < 0
+                else mask_of(
+                    bit
+                    for (scan, node), bits in self._grouped(level)[tag].items()
+                    if test is None or scan.passes(node, test)
+                    for bit in bits
+                )
             )
         return self._masks[key]
 
@@ -109,14 +113,16 @@ class _State(NamedTuple):
     looseness: float
 
 
-def search(space: Space, seed: Node, conditions: Sequence[Condition], loss: Loss) -> Found:
-    """The best path that is made of the seed's conditions."""
+def search(
+    space: Space, seed: Node, conditions: Sequence[Condition], loss: Loss, looseness: float = 1.0
+) -> Found:
+    """The best path that is made of the seed's conditions. `looseness` is what a rule has without any."""
     tags = seed.trail[::-1]
     chains = [space.passing(0, seed.tag, None)]
     for level in range(1, max((one.level for one in conditions), default=0) + 1):
         chains.append(chains[-1] & space.passing(level, tags[level], None))
     options = [_option(space, one, chains) for one in conditions]
-    looseness = TAG_LOOSENESS.get(seed.tag, 1.0)
+    looseness *= TAG_LOOSENESS.get(seed.tag, 1.0)
     best = _State(space.risk * looseness + loss(chains[0]), (), 0, math.inf, chains[0], 0.0, looseness)
     beam = [best]
     for _ in range(MOST_CONDITIONS):
@@ -146,9 +152,7 @@ def _option(space: Space, condition: Condition, chains: list[Mask]) -> _Option:
     return condition, mask, looseness + 0.7 * (1 - looseness) * commonness
 
 
-def _grown(
-    state: _State, option: _Option, risk: float, loss: Loss, bound: float
-) -> _State | None:
+def _grown(state: _State, option: _Option, risk: float, loss: Loss, bound: float) -> _State | None:
     condition, mask, looseness = option
     depth, ceiling, level = state.depth, state.ceiling, condition.level
     if condition.far:

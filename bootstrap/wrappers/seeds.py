@@ -66,7 +66,9 @@ def seeds(wanted: Mapping[Scope, Wanted], subject: Subject, above: bool) -> list
                         found[key] = Seed(scope.scan, node, reading, _cost(scope.scan, node, reading))
 
     def rank(seed: Seed) -> float:
-        covered = 2 * len(explained[seed.reading, seed.node.tag]) + len(explained[seed.reading, seed.node.trail])
+        covered = 2 * len(explained[seed.reading, seed.node.tag]) + len(
+            explained[seed.reading, seed.node.trail]
+        )
         return seed.cost - COVERAGE * covered / (3 * len(sample))
 
     return list(islice(_spread(sorted(found.values(), key=rank)), MOST_SEEDS))
@@ -82,7 +84,9 @@ def _holders(scope: Scope, target: Target, above: bool) -> Iterator[tuple[Occurr
 def _occurrences(scope: Scope, target: Target, above: bool) -> list[Occurrence]:
     if above:
         end = scope.unit[-1].last
-        near = sorted(target.occurrences, key=lambda o: (-o.weight, o.node.index > end, abs(o.node.index - end)))
+        near = sorted(
+            target.occurrences, key=lambda o: (-o.weight, o.node.index > end, abs(o.node.index - end))
+        )
         return near[:MOST_OCCURRENCES]
     return list(islice(filter(scope.has, target.occurrences), MOST_OCCURRENCES))
 
@@ -96,7 +100,9 @@ def _completed(base: Reading, cuts: list[Cut], separators: tuple[str, ...]) -> l
     for cut in sorted(singles, key=lambda cut: len(cut.before)):
         if len(mark := cut.before.strip()) == 1 and not mark.isalnum() and not cut.split:
             ends[cut.after][mark] = cut.before
-    singles += [Cut(after, split=tuple(own.values()), item=1) for after, own in ends.items() if 1 < len(own) < 5]
+    singles += [
+        Cut(after, split=tuple(own.values()), item=1) for after, own in ends.items() if 1 < len(own) < 5
+    ]
     return [replace(base, **vars(cut)) for cut in dict.fromkeys([*lists, *singles])]
 
 

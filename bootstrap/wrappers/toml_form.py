@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, Field, fields, is_dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -25,11 +25,21 @@ def decoded(kind: Any, value: Any, place: str) -> Any:
     if origin is UnionType:
         return decoded(next(one for one in inner if one is not NoneType), value, place)
     if origin is Literal:
-        _expect(isinstance(value, str) and value in inner, f"one of {', '.join(map(json.dumps, inner))}", value, place)
+        _expect(
+            isinstance(value, str) and value in inner,
+            f"one of {', '.join(map(json.dumps, inner))}",
+            value,
+            place,
+        )
         return value
     if origin is tuple:
         items = [value] if isinstance(value, str) and inner[0] is str else value
-        _expect(isinstance(items, list) and len(items) <= LONGEST_LIST, f"a list of up to {LONGEST_LIST}", value, place)
+        _expect(
+            isinstance(items, list) and len(items) <= LONGEST_LIST,
+            f"a list of up to {LONGEST_LIST}",
+            value,
+            place,
+        )
         _expect(inner[-1] is ... or len(items) == len(inner), f"a list of {len(inner)}", value, place)
         return tuple(decoded(inner[0], item, _item_place(place, n, item)) for n, item in enumerate(items, 1))
     if origin is Mapping:
@@ -54,7 +64,9 @@ def encoded(value: Any, table: Any = None) -> Any:
         return tomlkit.string(text, literal="'" not in text and text.isprintable())
     if is_dataclass(value):
         own = sorted(fields(value), key=lambda one: _default(one) is not MISSING)
-        value = {one.name: getattr(value, one.name) for one in own if getattr(value, one.name) != _default(one)}
+        value = {
+            one.name: getattr(value, one.name) for one in own if getattr(value, one.name) != _default(one)
+        }
     if isinstance(value, Mapping):
         table = tomlkit.inline_table() if table is None else table
         for key, item in value.items():
@@ -67,12 +79,23 @@ def encoded(value: Any, table: Any = None) -> Any:
     return value
 
 
+def tables(values: Iterable[Any]) -> Any:
+    """Each under a [[heading]] of its own."""
+    import tomlkit
+
+    array = tomlkit.aot()
+    array.extend(encoded(value, tomlkit.table()) for value in values)
+    return array
+
+
 def _table(kind: Any, value: Any, place: str) -> Any:
     _expect(isinstance(value, dict), "a table, as in { path = 'h1' }", value, place)
     known = {one.name: one for one in fields(kind)}
     for key in value.keys() - known.keys():
         hint = "".join(f" Did you mean {near!r}?" for near in get_close_matches(key[:50], known, n=1))
-        raise BootstrapError(f"at {place}: unknown key {key[:50]!r}.{hint} The keys here are: {', '.join(known)}.")
+        raise BootstrapError(
+            f"at {place}: unknown key {key[:50]!r}.{hint} The keys here are: {', '.join(known)}."
+        )
     for name, one in known.items():
         if name not in value and _default(one) is MISSING:
             raise BootstrapError(f"at {place}: {name!r} is missing. Add it.")

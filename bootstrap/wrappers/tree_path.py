@@ -1,6 +1,5 @@
 """Learn a layout of paths and conditions on the page's tree, as in Lixto."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -27,6 +26,7 @@ LEAST_COMPLETE = 5
 OMITTED = 1.0  # the loss for selecting what such a page leaves out
 GOOD_ENOUGH = 1.6  # the mean cost of a field, below which no other division is tried
 RUN_COST = 0.5
+NEARLY_ALL = 0.7  # of a record's values
 LIST_SHARE = 0.25  # of a page's text
 
 
@@ -50,7 +50,11 @@ def learn_paths(type: str, lessons: Sequence[Lesson], is_list: bool | None = Non
                     break
         if attempts or is_list or several:
             attempts = [attempt for attempt in attempts if attempt.layout.fields]
-            return _named(min(attempts, key=lambda one: (one.errors, one.cost)).layout, lessons) if attempts else None
+            return (
+                _named(min(attempts, key=lambda one: (one.errors, one.cost)).layout, lessons)
+                if attempts
+                else None
+            )
     listed = {scan.tree.nodes[0]: lesson.records[0] for scan, lesson in scans.items() if lesson.records}
     layout = _with_fields(TreeLayout(type, ()), scans, listed).layout
     return _named(layout, lessons) if layout.fields else None
@@ -68,14 +72,18 @@ def _is_about_one(scans: Mapping[Scan, Lesson]) -> bool:
 
 def _is_list(division: Division, scans: Mapping[Scan, Lesson]) -> bool:
     """With one example a page: whether nearly all of it stands in one of several like units."""
-    values = sum(len(targets) for lesson in scans.values() for one in lesson.records for targets in one.values())
-    if division.score < 0.7 * values:
+    values = sum(
+        len(targets) for lesson in scans.values() for one in lesson.records for targets in one.values()
+    )
+    if division.score < NEARLY_ALL * values:
         return False
     for one in division.listed:
-        others = lookalikes(division, one.scan, share=0.75)
+        others = lookalikes(division, one.scan)
         length = sum(node.end - node.start for unit in [one.unit, *others] for node in unit)
         # Who gives several pages with one record each mostly has pages about one thing.
         if len(others) < 2 or (len(scans) > 1 and length < LIST_SHARE * len(one.scan.tree.text)):
+            return False
+        if not lookalikes(division, one.scan, NEARLY_ALL):
             return False
     return True
 
@@ -93,9 +101,15 @@ def _record_paths(
     """The path of the records, a spare without names, and the cost of the first."""
     starts = {one.unit[0] for one in division.listed}
     tag = division.listed[0].unit[0].tag
-    refused = {lesson.given.node(number) for lesson in scans.values() for number in lesson.given.refused_records}
+    refused = {
+        lesson.given.node(number) for lesson in scans.values() for number in lesson.given.refused_records
+    }
     alike = {unit[0] for scan in scans for unit in lookalikes(division, scan)} - refused
-    space = Space([(scan, node) for scan in scans for node in scan.tree.tagged.get(tag, ())], len(starts | alike), len(scans))
+    space = Space(
+        [(scan, node) for scan in scans for node in scan.tree.tagged.get(tag, ())],
+        len(starts | alike),
+        len(scans),
+    )
     bounds = {unit[0] for units in (division.runs or {}).values() for unit in units}
 
     def among(nodes: set[Node]) -> Mask:
@@ -114,7 +128,10 @@ def _record_paths(
         return total + missed((likely & ~mask).bit_count(), space.wanted) / 2
 
     data = {t.text for one in division.listed for targets in one.targets.values() for t in targets}
-    subject, rivals = Subject(type, data, len(scans) > 1), sorted(refused | alike, key=lambda n: n not in refused)
+    subject, rivals = (
+        Subject(type, data, len(scans) > 1),
+        sorted(refused | alike, key=lambda n: n not in refused),
+    )
     seeds = []
     for one in division.listed[:: max(len(division.listed) - 1, 1)]:
         seed = one.unit[0]
@@ -144,7 +161,9 @@ def _suits_records(condition: Condition, run: bool) -> bool:
     return test.kind not in ("after", "before", "contains") and not (test.kind == "digits" and test.negated)
 
 
-def _with_fields(layout: TreeLayout, scans: Mapping[Scan, Lesson], listed: Mapping[Node, Targets]) -> _Attempt:
+def _with_fields(
+    layout: TreeLayout, scans: Mapping[Scan, Lesson], listed: Mapping[Node, Targets]
+) -> _Attempt:
     units: dict[Scan, Sequence[Unit]] = {scan: layout.units(scan) for scan in scans}
     scopes = []
     for scan, lesson in scans.items():
@@ -159,7 +178,9 @@ def _with_fields(layout: TreeLayout, scans: Mapping[Scan, Lesson], listed: Mappi
         ]
     records = [record for lesson in scans.values() for record in lesson.records]
     totals = Counter(name for record in records for name, targets in record.items() for _ in targets)
-    placed = Counter(name for scope in scopes for name, targets in (scope.targets or {}).items() for _ in targets)
+    placed = Counter(
+        name for scope in scopes for name, targets in (scope.targets or {}).items() for _ in targets
+    )
     learner = FieldLearner(scopes, units, layout.is_list)
     learned = [learner.learn(name) for name in totals if placed[name]]
     fields = tuple(entry for one in learned for entry in one.fields)
@@ -167,8 +188,10 @@ def _with_fields(layout: TreeLayout, scans: Mapping[Scan, Lesson], listed: Mappi
         fields = tuple(replace(one, keep="first") if one.keep == "neighbours" else one for one in fields)
     own = {one.name for one in fields if not one.above}
     fewest = min((sum(bool(targets.get(name)) for name in own) for targets in listed.values()), default=1)
+    # A path without names may select other things too, so more is asked of what it finds.
+    least = max((fewest + (not layout.path.names)) // 2, 1) if layout.path else 1
     return _Attempt(
-        replace(layout, fields=fields if own else (), least=max(math.ceil((fewest - 1) / 2), 1) if layout.path else 1),
+        replace(layout, fields=fields if own else (), least=least),
         sum(one.cost for one in learned) / max(len(learned), 1),
         sum(one.errors for one in learned) + (totals - placed).total(),
     )
@@ -183,6 +206,8 @@ def _named(layout: TreeLayout, lessons: Sequence[Lesson]) -> TreeLayout:
     for record in layout.records(pages[0], Allowance())[:1]:
         nodes = [pages[0].tree.nodes[matches[0].node or 0] for matches in record.fields.values() if matches]
         names += [name for node in nodes for near in islice(node.lineage(), 2) for name in names_of(near)[:1]]
-    shared = set.intersection(*({name for node in page.tree.nodes for name in names_of(node)} for page in pages))
+    shared = set.intersection(
+        *({name for node in page.tree.nodes for name in names_of(node)} for page in pages)
+    )
     lasting = [name for name in dict.fromkeys(names) if name in shared and stem_of(name[1:]) == name[1:]]
     return replace(layout, names=tuple(lasting[:MOST_NAMES]))

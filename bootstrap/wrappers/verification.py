@@ -2,22 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from math import exp, lgamma
 
 from bootstrap.wrappers.layouts import Layout, Record, TreeLayout
-from bootstrap.wrappers.page import TEXT, Page
-from bootstrap.wrappers.profiles import Checks, Profile, shape
+from bootstrap.wrappers.observing import cued, place_of
+from bootstrap.wrappers.page import Page
+from bootstrap.wrappers.profiles import shape
 from bootstrap.wrappers.rules import Match
+from bootstrap.wrappers.scan import Allowance, Scan
 
 USUAL = 0.9  # a field that this share of the example records had is expected
 MOSTLY = 0.7  # the share of a field's values that must be strange
 CHANCE = 0.025  # what is less likely than this on the old layout counts as a change
 INDEPENDENCE = 0.75  # a page's n records are as much evidence as n ** 0.75 pages
 RARE = 0.02  # of the records
-FEW_PAGES = 3  # an optional field may be absent from fewer, whatever their length
-MOST_SAMPLES, LONGEST_SAMPLE = 3, 200
-FRAME_TEXTS, EMPTY_MESSAGE = 3, 300  # texts at each end of a page; characters
+FEW_PAGES = 3  # a field may be absent from fewer by chance
 MOST_NAMED = 3  # pages
 
 NO_RECORDS = "no records were found"
@@ -33,41 +33,13 @@ class Fault:
     field: str | None
     problem: str
     pages: int = 0
-    ids: list[str] = field(default_factory=list)  # of the first few
+    ids: tuple[str, ...] = ()  # of the first few
     value: str = ""  # one of the strange ones
 
     def add(self, id: str, value: str = "") -> None:
         self.pages += 1
-        self.ids += [id] * (len(self.ids) < MOST_NAMED)
+        self.ids = (*self.ids, id)[:MOST_NAMED]
         self.value = self.value or value
-
-
-def checks_of(layout: Layout, results: Sequence[tuple[Page, Sequence[Record]]]) -> Checks:
-    """What the layout finds on the pages that it was learned from."""
-    found = [(page, record) for page, records in results for record in records]
-    profiles = {}
-    for name in dict.fromkeys(one.name for one in layout.fields):
-        if matches := [(page, match) for page, record in found for match in record.fields[name]]:
-            filled = sum(bool(record.fields[name]) for _, record in found) / len(found)
-            places = [place for page, match in matches if (place := _place(page, match))]
-            profiles[name] = Profile.of([match.value for _, match in matches], filled, places)
-    samples = tuple(
-        {name: tuple(v) for name, v in record.values.items() if 0 < sum(map(len, v)) <= LONGEST_SAMPLE}
-        for _, record in found[:MOST_SAMPLES]
-    )
-    filled_pages = [(page, records) for page, records in results if records]
-    checks = Checks(len(filled_pages), len(found), len(filled_pages) < len(results), fields=profiles, samples=samples)
-    return _framed(checks, *filled_pages[0]) if found and found[0][1].node is not None else checks
-
-
-def _framed(checks: Checks, page: Page, records: Sequence[Record]) -> Checks:
-    tree = page.tree
-    first, last = tree.nodes[records[0].node or 0], tree.nodes[records[-1].node or 0]
-    texts = [tree.text_of(node) for node in tree.tagged[TEXT] if not first.start <= node.start < last.end]
-    texts = [text for text in texts if 3 < len(text) < 40 and not any(map(str.isdigit, text))]
-    listed = last.end - first.start
-    frame = tuple(dict.fromkeys([*texts[:FRAME_TEXTS], *texts[-FRAME_TEXTS:]]))
-    return replace(checks, frame=frame, frame_length=len(tree.text) - listed + min(listed // 2, EMPTY_MESSAGE))
 
 
 class Verifier:
@@ -79,6 +51,7 @@ class Verifier:
         self.profiles = {name: self.checks.fields[name] for name in self.names if name in self.checks.fields}
         self.empty = Fault(layout.type, None, NO_RECORDS)  # pages that seem to have nothing to list
         self.renamed = 0  # pages
+        self._shapes = {own for profile in self.profiles.values() for own in profile.shapes}
         self._pages, self._weight = 0, 0.0  # of those with records
         self._faults: dict[tuple[str | None, str], Fault] = {}
         self._signs: dict[tuple[str, str], Fault] = {}  # what one page cannot settle
@@ -94,13 +67,14 @@ class Verifier:
                 return []
             self._fault(None, NO_RECORDS).add(page.id)
             return self.names
-        weight = len(records) ** INDEPENDENCE
+        weight, allowance = len(records) ** INDEPENDENCE, Allowance(page)
         self._pages, self._weight = self._pages + 1, self._weight + weight
         columns = {name: [m for record in records for m in record.fields[name]] for name in self.profiles}
         renamed = isinstance(self.layout, TreeLayout) and self.layout.is_renamed(page.tree)
         usual = [name for name, profile in self.profiles.items() if profile.filled >= USUAL]
         lost = [name for name in usual if not columns[name]]
-        changed = renamed or self._has_moved(page, columns) or 2 * len(lost) > len(usual)
+        reworded = bool(lost) and not self.layout.is_list and not self._has_frame(page)
+        changed = renamed or reworded or self._has_moved(page, columns) or 2 * len(lost) > len(usual)
         self.renamed += renamed
         broken = []
         for name, matches in columns.items():
@@ -113,7 +87,10 @@ class Verifier:
             sign = self._signs.setdefault((name, problem), Fault(self.layout.type, name, problem))
             sign.add(page.id, *strange[:1])
             expected = problem == STRANGE or name in usual
-            if expected and (changed or (self.layout.is_list and self._is_unlikely(evidence, 1.0))):
+            unlikely = self.layout.is_list and self._is_unlikely(evidence, 1.0)
+            if (expected and (changed or unlikely)) or (
+                not matches and self._is_still_there(page, name, allowance)
+            ):
                 self._fault(name, problem).add(page.id, *strange[:1])
                 broken.append(name)
         return broken
@@ -129,15 +106,23 @@ class Verifier:
                 shown = weights[STRANGE] >= MOSTLY * (self._weight - weights[MISSING])
                 shown = shown and self._is_unlikely(weights[STRANGE] * filled, 1.0)
             else:
-                shown = weights[MISSING] >= (1 - RARE) * self._weight and self._is_unlikely(weights[MISSING], filled)
-                shown = shown and (filled >= USUAL or self._pages >= FEW_PAGES)
+                signs = (
+                    filled >= USUAL,
+                    self._pages >= FEW_PAGES,
+                    self._is_unlikely(weights[MISSING], filled),
+                )
+                shown = weights[MISSING] >= (1 - RARE) * self._weight and sum(signs) > 1
             if shown:
                 found[name, problem] = sign
         return list(found.values())
 
     def unseen(self) -> list[str]:
         """The fields that no page had."""
-        return [name for (name, problem), sign in self._signs.items() if (problem, sign.pages) == (MISSING, self._pages)]
+        return [
+            name
+            for (name, problem), sign in self._signs.items()
+            if (problem, sign.pages) == (MISSING, self._pages)
+        ]
 
     def _fault(self, name: str | None, problem: str) -> Fault:
         return self._faults.setdefault((name, problem), Fault(self.layout.type, name, problem))
@@ -156,21 +141,23 @@ class Verifier:
             return True
         if not profile.shapes or (own := shape(value)) in profile.shapes:
             return False
-        return any(own in other.shapes for other in self.profiles.values())
+        return own in self._shapes
 
     def _has_moved(self, page: Page, columns: dict[str, list[Match]]) -> bool:
         known = [(self.profiles[name].places, found[0]) for name, found in columns.items() if found]
-        moved = sum(bool(places) and _place(page, match) not in places for places, match in known)
+        moved = sum(bool(places) and place_of(page, match) not in places for places, match in known)
         return 2 * moved > len(known)
 
     def _has_nothing_to_list(self, page: Page) -> bool:
-        if not self.checks.frame_length or len(page.tree.text) > self.checks.frame_length:
+        most = self.checks.frame_length
+        return bool(most) and len(page.tree.text) <= most and self._has_frame(page)
+
+    def _is_still_there(self, page: Page, name: str, allowance: Allowance) -> bool:
+        """Whether the page has the field's caption or name, with what looks like a value."""
+        if not (profile := self.profiles[name]).cues:
             return False
+        scan = Scan(page.tree, allowance)
+        return any(profile.admits(scan.read(node)) for cue in profile.cues for node in cued(scan, cue))
+
+    def _has_frame(self, page: Page) -> bool:
         return 2 * sum(text in page.tree.text for text in self.checks.frame) >= len(self.checks.frame)
-
-
-def _place(page: Page, match: Match) -> str:
-    if match.node is None:
-        return ""
-    trail = [tag for tag in page.tree.nodes[match.node].trail if tag != TEXT]
-    return f"{trail[-1]} at {len(trail)}"

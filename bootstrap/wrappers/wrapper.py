@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,16 @@ from bootstrap.wrappers.applying import Application, extract
 from bootstrap.wrappers.inputs import Pages, pages_in, paths_in
 from bootstrap.wrappers.layouts import DelimitedLayout, Layout, Record, TreeLayout
 from bootstrap.wrappers.page import Page
-from bootstrap.wrappers.toml_form import decoded, encoded
+from bootstrap.wrappers.profiles import Checks
+from bootstrap.wrappers.toml_form import decoded, encoded, tables
 
 LAYOUTS = {"tree-path": TreeLayout, "roadrunner": TreeLayout, "lr": DelimitedLayout, "hlrt": DelimitedLayout}
 LARGEST_FILE = 500_000  # bytes
 MOST_TYPES = 20
+MOST_DOTS = 250  # on a line, since the time to parse a dotted key grows with the square of its length
 
 _HEADER = "A wrapper for `bootstrap wrap apply`. You may edit it: docs/wrappers.md explains each key."
+_REMEDY = "Name a file that `wrap learn` wrote, and close every quote and bracket in it."
 _CHECKS = "What the example pages looked like. Pages that differ too much are reported."
 
 
@@ -52,14 +55,18 @@ class Wrapper:
     @classmethod
     def parse(cls, text: str, place: str = "The wrapper") -> "Wrapper":
         text = re.sub(r"\r\n?", "\n", text)
+        lines = text.split("\n")
+        if any(line.count(".") > MOST_DOTS for line in lines):
+            raise BootstrapError(f"{place} has a line with more than {MOST_DOTS} dots. {_REMEDY}")
         try:
             return cls._of(tomllib.loads(text))
         except (ValueError, RecursionError) as error:
             at = re.search(r"at line (\d+)", str(error))
-            line = "".join(f"\n    {line.strip()[:200]}" for line in text.split("\n")[int(at[1]) - 1 :][:1]) if at else ""
+            line = (
+                "".join(f"\n    {line.strip()[:200]}" for line in lines[int(at[1]) - 1 :][:1]) if at else ""
+            )
             raise BootstrapError(
-                f"{place} is not valid TOML: {str(error)[:200]}.{line}\n"
-                "Name a file that `wrap learn` wrote, and close every quote and bracket in it."
+                f"{place} is not valid TOML: {str(error)[:200]}.{line}\n{_REMEDY}"
             ) from error
         except BootstrapError as error:
             raise BootstrapError(f"{place}, {error}") from error
@@ -71,20 +78,16 @@ class Wrapper:
     def to_toml(self) -> str:
         import tomlkit
 
-        document = tomlkit.document()
-        document.add(tomlkit.comment(_HEADER)).add("method", tomlkit.item(self.method))
-        document["records"] = tomlkit.aot()
+        records = tomlkit.aot()
         for layout in self.layouts:
-            table, checks = encoded(layout, tomlkit.table()), encoded(layout.checks, tomlkit.table())
-            for key in ("fields", "checks"):
-                table.pop(key, None)
-            table["fields"] = tomlkit.aot()
-            table["fields"].extend(encoded(one, tomlkit.table()) for one in layout.fields)
-            checks.pop("fields", None)
-            checks["fields"] = encoded(layout.checks.fields, tomlkit.table())
-            table["checks"] = checks.comment(_CHECKS)
-            document["records"].append(table)  # type: ignore[union-attr]
-        return tomlkit.dumps(document)
+            own = layout.checks
+            checks = encoded(replace(own, fields={}, samples=()), tomlkit.table()).comment(_CHECKS)
+            checks.update(fields=encoded(own.fields, tomlkit.table()), samples=tables(own.samples))
+            table = encoded(replace(layout, checks=Checks()), tomlkit.table())
+            del table["fields"]
+            table.update(fields=tables(layout.fields), checks=checks)
+            records.append(table)
+        return f"# {_HEADER}\n{tomlkit.dumps({'method': self.method, 'records': records})}"
 
     @classmethod
     def _of(cls, table: dict[str, Any]) -> "Wrapper":
@@ -93,8 +96,12 @@ class Wrapper:
             raise BootstrapError(f"at the top: expected 'method' and [[records]], but found {found}.")
         method = decoded(str, table["method"], "method")
         if method not in LAYOUTS:
-            raise BootstrapError(f"at method: there is no {method[:50]!r}. Choose from: {', '.join(LAYOUTS)}.")
+            raise BootstrapError(
+                f"at method: there is no {method[:50]!r}. Choose from: {', '.join(LAYOUTS)}."
+            )
         layouts = decoded(tuple[LAYOUTS[method], ...], table["records"], "records")  # type: ignore[valid-type]
         if not 0 < len(layouts) <= MOST_TYPES or not all(layout.fields for layout in layouts):
-            raise BootstrapError(f"at records: expected 1 to {MOST_TYPES} types, each with [[records.fields]].")
+            raise BootstrapError(
+                f"at records: expected 1 to {MOST_TYPES} types, each with [[records.fields]]."
+            )
         return cls(method, layouts)
