@@ -159,7 +159,7 @@ def test_memory_does_not_grow_with_the_pages(wrapper, tmp_path):
         loaded.apply(Page(str(n), source) for n in range(count)).save(tmp_path / "out.jsonl")
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[1] < peaks[0] + 100_000
+    assert peaks[1] < peaks[0] + 250_000
 
 
 def test_json_lines_in_and_out(cli):

@@ -60,6 +60,11 @@ def test_a_page_about_one_thing_is_one_record_whatever_else_it_lists(pages):
         assert values(wrapper, sites.detail(record)) == [record]
 
 
+def test_a_value_that_was_a_link_need_not_be_one():
+    wrapper, [record] = learn(details(books(1, 2))).wrapper, books(2, 1)
+    assert values(wrapper, sites.detail(record).replace("<a href=/x>", "")) == [record]
+
+
 def test_the_guess_whether_a_page_is_a_list_can_be_overruled():
     shown = books(1)
     assert values(wrapper_of(sites.cards(shown), shown[:1], is_list=False), sites.cards(shown)) == shown[:1]

@@ -63,7 +63,7 @@ def learn(
     text_field: TextField = None,
     read_as: ReadAs = None,
 ) -> None:
-    """Learn a site's layout, and write it as a wrapper that you can edit.
+    """Learn a site's layout, as a wrapper that you can edit.
 
     EXAMPLES is JSON Lines of pages with their "templates", or a page followed by field=value for each of a
     record's values. A + starts another record, and another page may follow. With no examples at all, the pages

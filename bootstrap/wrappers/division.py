@@ -10,7 +10,12 @@ from bootstrap.wrappers.naming import lasting_classes
 from bootstrap.wrappers.page import TEXT, Node
 from bootstrap.wrappers.scan import Scan, Unit
 
-MOST_DIVISIONS = 4
+MOST_ELEMENTS, MOST_RUNS = 4, 2  # ways of dividing that are tried
+MOST_TRAILS = 30
+PART = 0.25  # more than a value loses by being only part of a text
+TIE = 0.05  # scores that differ by less are equal
+KIN_SHARE = 0.6  # of the best record's score, that one at another depth needs
+LEAD_IN = 5  # siblings before a value, that may start its run
 LEAST_SHARE = 0.45  # of the best division's score, that another needs to be worth trying
 _NOT_RECORDS = ("html", "head", "body", "title", "meta")
 
@@ -47,11 +52,9 @@ def divisions(lessons: Mapping[Scan, Lesson]) -> list[Division]:
     sought = [_sought(scan, targets) for scan, lesson in lessons.items() for targets in lesson.records]
     elements = _by_element(sought)
     best = elements[0].score if elements else 0
-    runs = [one for one in _by_run(sought) if one.score > best + 0.1 or len(sought) == 1]
-    found = sorted([*elements, *runs[:2]], key=lambda one: -round(one.score, 3))
-    return [one for one in found if one.score >= LEAST_SHARE * found[0].score][
-        : MOST_DIVISIONS + len(runs[:2])
-    ]
+    runs = [one for one in _by_run(sought) if one.score > best + TIE or len(sought) == 1]
+    found = sorted([*elements, *runs[:MOST_RUNS]], key=lambda one: -round(one.score, 3))
+    return [one for one in found if one.score >= LEAST_SHARE * found[0].score]
 
 
 def _sought(scan: Scan, targets: Targets) -> _Sought:
@@ -95,7 +98,7 @@ def _by_element(sought: Sequence[_Sought]) -> list[Division]:
                 offers[trail(node)][one][node] = score
     groups = [_assigned(group) for group in offers.values()]
     groups.sort(key=lambda group: -sum(score for _, score in group.values()))
-    groups = [_with_kin(group, sought) for group in groups[:30]]
+    groups = [_with_kin(group, sought) for group in groups[:MOST_TRAILS]]
     found = [
         Division(
             [Listed(one.scan, [node], one.targets) for one, (node, _) in group.items()],
@@ -115,14 +118,14 @@ def _by_element(sought: Sequence[_Sought]) -> list[Division]:
             _adds_nothing(division, one) for one in kept
         ):
             kept.append(division)
-    return [_lifted(division) for division in kept[:MOST_DIVISIONS]]
+    return [_lifted(division) for division in kept[:MOST_ELEMENTS]]
 
 
 def _adds_nothing(division: Division, better: Division) -> bool:
     pairs = [
         (one.unit[0], o.unit[0]) for one in division.listed[:3] for o in better.listed if o.scan is one.scan
     ]
-    same = abs(division.score - better.score) < 0.01
+    same = abs(division.score - better.score) < TIE
     return any(outer.holds(inner) or (same and inner.holds(outer)) for outer, inner in pairs)
 
 
@@ -136,7 +139,7 @@ def _with_kin(
 
     wanted = Counter(kind(node) for node, _ in group.values()).most_common(1)[0][0]
     taken, joined = {node for node, _ in group.values()}, dict(group)
-    least = 0.6 * max(score for _, score in group.values())
+    least = KIN_SHARE * max(score for _, score in group.values())
     for one in sought:
         if one in group and group[one][1] >= least:
             continue
@@ -193,7 +196,7 @@ def _by_run(sought: Sequence[_Sought]) -> list[Division]:
         parents = {
             each: [n for n in each.tree.tagged.get(parent.tag, ()) if n.trail == trail] for each in scans
         }
-        for start in siblings[max(at - 5, 0) : at + 1][::-1]:
+        for start in siblings[max(at - LEAD_IN, 0) : at + 1][::-1]:
             for kind in _KINDS:
                 runs = {each: _runs(each, parents[each], kind, kind(scan, start)) for each in scans}
                 if (key := tuple(unit[0] for units in runs.values() for unit in units)) not in found:
@@ -208,7 +211,7 @@ def _shared_parents(sought: Sequence[_Sought]) -> Iterator[tuple[Node, Scan]]:
     for one in sought[:3]:
         most = max(one.scores.values())
         parent = max(
-            (node for node, score in one.scores.items() if score > most - 0.25), key=lambda n: len(n.trail)
+            (node for node, score in one.scores.items() if score > most - PART), key=lambda n: len(n.trail)
         )
         if parent.trail not in seen:
             seen.add(parent.trail)

@@ -20,7 +20,7 @@ from bootstrap.wrappers.seeds import Seed, seeds
 MOST_RULES = 3  # that vote
 MOST_ENTRIES = 4  # for a field whose values no one rule finds
 MOST_GUARDS = 3
-CAPTIONED_CUT = 0.2  # the looseness of a rule that cuts its value after a caption
+CAPTIONED_CUT = 0.3  # the looseness of a rule that cuts its value after a caption
 VOTER_MARGIN = 1.0  # how much more than the best rule another may cost
 SLIPS = 0.07  # so small a share of the examples may be mistakes, and gets no entry of its own
 ABOVE_COST = 3.0
@@ -121,7 +121,10 @@ class FieldLearner:
                 )
             judge = problem.judges[key]
             offered = conditions(seed.scan, seed.node, problem.subject, self.is_list and not problem.above)
-            looseness = CAPTIONED_CUT if is_captioned(seed.reading) else 1.0
+            looseness = 1.0
+            if is_captioned(seed.reading):  # which of its captions a text starts with is then of no account
+                looseness = CAPTIONED_CUT
+                offered = [one for one in offered if not one.test or one.test.kind != "starts"]
             best = search(space, seed.node, list(filter(allowed, offered)), judge, looseness)
             if wrong := best.mask & (judge.wrong | judge.refused):
                 rivals = (space.members[bit][1] for bit in range(wrong.bit_length()) if wrong >> bit & 1)
@@ -152,6 +155,9 @@ class FieldLearner:
             if not (voter := next((one for one in new if agrees(one.rule, "all")), None)):
                 break
             voters.append(voter)
+        if (link := voters[0].seed.node).tag == "a":  # on another page the value may be no link
+            holders = (one for one in choices if one.seed.node is link.parent and _may_vote(one, voters))
+            voters += islice((one for one in holders if agrees(one.rule, "all")), 1)
         rules, spare = tuple(voter.rule for voter in voters), None
         if all(rule.names for rule in rules):
             nameless = self._choices(echo, starts[:4], lambda one: not (one.test and one.test.name))

@@ -11,9 +11,8 @@ from bootstrap.wrappers.surroundings import COLONS, Surroundings
 
 LARGEST_UNIT = 2_000  # nodes that are compared
 
-Mark = tuple[
-    tuple[str, ...], str, str
-]  # the tags from the record down to a node, its class or column, and its caption
+# The tags from a node up to its record, its class or column, and its caption.
+Mark = tuple[tuple[str, ...], str, str]
 
 
 def lookalikes(division: Division, scan: Scan, share: float = 0.5) -> list[Unit]:
@@ -32,9 +31,8 @@ def lookalikes(division: Division, scan: Scan, share: float = 0.5) -> list[Unit]
         if start in starts:
             reach = max(reach, start.last)
             continue
-        nested = (start.index <= reach or len(trails) > 1) and (
-            not named or named & set(lasting_classes(start))
-        )
+        akin = not named or not named.isdisjoint(lasting_classes(start))
+        nested = akin and (start.index <= reach or len(trails) > 1)
         if not (_is_placed_like(start, trails) or (nested and len(fields) > 1)):
             continue
         if not adverts and any(map(is_advert, list(start.lineage())[:3])):

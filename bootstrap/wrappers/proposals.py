@@ -21,6 +21,7 @@ LONGEST_VALUE = 2_000
 TELLING_LENGTH = 60  # a longer value is no more of a field for its length
 KNOWN_SHARE = 0.15  # of a field's different values, that a lexicon must have to name it
 CAPTIONED_FIELDS = 3  # from so many, each is a reason to think that a page is about one thing
+FULL_RECORD = 5  # a list counts for less until its items have about so many texts
 LIST_LEAD = 0.33  # otherwise its list need only hold this much data for each part in the rest of it
 
 Key = tuple[int, Node | None]  # a record: its page, and where it starts in a list
@@ -121,7 +122,7 @@ def named(proposal: Proposal, lexicons: Lexicons) -> Proposal:
 def _list_weight(columns: Sequence[Column]) -> float:
     """Menus are lists too, but of one text each."""
     texts = [column for column in columns if not next(iter(column.values.values()))[0].attribute]
-    return sum(column.weight for column in texts) * (1 if len(texts) > 1 else 0.4)
+    return sum(column.weight for column in texts) * min((len(texts) + 1) / FULL_RECORD, 1)
 
 
 def _columns(slots: Sequence[Slot], loop: Loop | None, arounds: Sequence[Surroundings]) -> list[Column]:

@@ -123,7 +123,7 @@ def cost(scan: Scan, reading: Reading, node: Node) -> float:
 
 
 def is_captioned(cut: Cut) -> bool:
-    return cut.after[:1].isalpha() and cut.after.rstrip().endswith(COLONS)
+    return any(map(str.isalpha, cut.after)) and cut.after.rstrip().endswith(COLONS)
 
 
 def is_container(scan: Scan, node: Node) -> bool:

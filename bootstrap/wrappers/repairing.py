@@ -106,10 +106,8 @@ def _recognised(layout: Layout, pages: Sequence[Page], known: Earlier) -> list[E
                 present[repr(kept)] = (id == page.id, count), Example(kept, example.type)
         own = [pair for pair in present.values() if pair[0][0]] or list(present.values())
         chosen = own if layout.is_list else sorted(own, key=lambda pair: pair[0])[-1:]
-        if chosen and (
-            len(taught) < ENOUGH_PAGES
-            or any(one.fields.get(n) for n in _lacking(names, taught) for _, one in chosen)
-        ):
+        adds_a_field = any(one.fields.get(name) for name in _lacking(names, taught) for _, one in chosen)
+        if chosen and (len(taught) < ENOUGH_PAGES or adds_a_field):
             taught.append(replace(given, records=[example for _, example in chosen]))
         if len(taught) >= ENOUGH_PAGES and not _lacking(names, taught):
             break

@@ -160,9 +160,8 @@ class _Aligner:
         return {node: (*kind, captions.get(node, "") * (kind in twins)) for node, kind in kinds.items()}
 
     def _is_furniture(self, page: int, node: Node) -> bool:
-        small = (
-            node.end - node.start < len(self.trees[page].text) / 4
-        )  # a whole page may be marked as having ads
+        # A whole page may be marked as having adverts.
+        small = node.end - node.start < len(self.trees[page].text) / 4
         return node.tag in _FURNITURE or (small and is_advert(node))
 
     def _name(self, page: int, node: Node, ids: Counter[str]) -> str:

@@ -18,6 +18,7 @@ MOST_SEEDS, MOST_SEEDS_A_NODE = 14, 3
 MOST_VALUES, MOST_OCCURRENCES = 10, 14  # that suggest seeds
 COVERAGE = 6.0  # what a seed gains in rank if its reading and its tags explain every example
 FURNITURE_COST = 0.6
+HEADING_GAIN = 0.2
 LATENESS_COST = 0.2  # at the page's end
 
 _FURNITURE = frozenset({"nav", "footer", "aside", "select", "input"})
@@ -115,5 +116,8 @@ def _spread(ranked: list[Seed]) -> Iterator[Seed]:
 
 
 def _cost(scan: Scan, node: Node, reading: Reading) -> float:
-    furniture, lateness = not _FURNITURE.isdisjoint(node.trail), node.index / len(scan.tree.nodes)
-    return readings.cost(scan, reading, node) + FURNITURE_COST * furniture + LATENESS_COST * lateness
+    tags, lateness = set(node.trail), node.index / len(scan.tree.nodes)
+    place = (
+        FURNITURE_COST * bool(tags & _FURNITURE) + LATENESS_COST * lateness - HEADING_GAIN * ("h1" in tags)
+    )
+    return readings.cost(scan, reading, node) + place

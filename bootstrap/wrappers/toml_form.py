@@ -75,7 +75,7 @@ def encoded(value: Any, table: Any = None) -> Any:
     if isinstance(value, tuple):
         array = tomlkit.array()
         array.extend(map(encoded, value))
-        return array.multiline(len(value) > 1 and not isinstance(value[0], str | int | float))
+        return array.multiline(len(value) > 1 and not isinstance(value[0], str | int | float | TreePath))
     return value
 
 
