@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from itertools import cycle, islice, zip_longest
+from itertools import cycle, islice
 from statistics import fmean
 from typing import Any
 
@@ -44,8 +44,9 @@ def accuracy(bench: Bench, trial: Trial, method: str = "auto", records: int | No
 
 
 def autoscraper(bench: Bench, trial: Trial) -> Figures:
-    """It gives a list for each field and no records, so its lists are zipped. `values` needs no such step."""
-    return _measured({site: _theirs(site) for site in _sites(bench, trial.set)})
+    """It gives a list of values for each field and no records, so only its values can be scored."""
+    figures = _measured({site: _theirs(site) for site in _sites(bench, trial.set)})
+    return {name: figure for name, figure in figures.items() if name != "f1"}
 
 
 def roadrunner(bench: Bench, trial: Trial) -> Figures:
@@ -183,17 +184,11 @@ def _theirs(site: Site) -> Extractor:
         scraper.build(
             html=page["text"], wanted_dict={k: v for k, v in _values(page).items() if v}, update=True
         )
-    is_list = len(site.training[0]["templates"]) > 1
+    find = scraper.get_result_similar if len(site.training[0]["templates"]) > 1 else scraper.get_result_exact
 
     def extract(page: Record) -> Record:
-        if not is_list:
-            found = scraper.get_result_exact(html=page["text"], group_by_alias=True, unique=True)
-            return _line(
-                page["id"], site.type, [{name: list(filter(None, own)) for name, own in found.items()}]
-            )
-        found = scraper.get_result_similar(html=page["text"], group_by_alias=True, keep_order=True)
-        rows = (zip(found, row, strict=True) for row in zip_longest(*found.values()))
-        return _line(page["id"], site.type, ({name: [value] for name, value in row if value} for row in rows))
+        found = find(html=page["text"], group_by_alias=True, unique=True)
+        return _line(page["id"], site.type, [{name: list(filter(None, own)) for name, own in found.items()}])
 
     return extract
 

@@ -163,7 +163,7 @@ def _captions(scan: Scan, node: Node, subject: Subject, bounded: bool) -> Iterat
     around = scan.around
     first = next((one for one in scan.tree.nodes[node.index : node.index + 8] if one.tag == TEXT), None)
     for kind, other in (
-        ("under", around.place(node).heading),
+        ("under", around.heading(node)),
         ("after", around.beside(node, -1)),
         ("before", around.beside(node, 1)),
         ("column", around.column(node)),

@@ -181,7 +181,7 @@ def _by_kind(space: Space, right: list[int], wrong: list[int], unknown: list[int
 
 
 def _kind(scan: Scan, node: Node) -> tuple[object, ...]:
-    caption = scan.around.caption(scan.around.place(node).heading)
+    caption = scan.around.caption(scan.around.heading(node))
     named = node if node.classes else node.parent or node
     figure = is_figure(shape_of(scan, node))
     return named.tag, *lasting_classes(named)[:1], caption.endswith(COLONS) and caption, figure

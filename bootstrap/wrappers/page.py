@@ -35,14 +35,22 @@ _NO_ATTRIBUTES: Mapping[str, str | None] = {}
 class Node:
     """An element or a text. Nodes are numbered in page order, and `start` and `end` are in `Tree.text`."""
 
-    __slots__ = ("attributes", "end", "index", "last", "parent", "start", "tag")
+    __slots__ = ("_attributes", "_raw", "end", "index", "last", "parent", "start", "tag")
 
-    def __init__(
-        self, tag: str, attributes: Mapping[str, str | None], parent: "Node | None", index: int, start: int
-    ) -> None:
-        self.tag, self.attributes, self.parent = tag, attributes, parent
+    def __init__(self, tag: str, raw: Any, parent: "Node | None", index: int, start: int) -> None:
+        self.tag = tag
+        self._raw = raw
+        self._attributes = _NO_ATTRIBUTES if raw is None else None
+        self.parent = parent
         self.index = self.last = index  # `last` is the number of its last descendant
         self.start = self.end = start
+
+    @property
+    def attributes(self) -> Mapping[str, str | None]:
+        """Copied from the parser when first asked for, which for most nodes is never."""
+        if self._attributes is None:
+            self._attributes = self._raw.attributes
+        return self._attributes
 
     @property
     def classes(self) -> list[str]:
@@ -114,21 +122,24 @@ class Tree:
             tag = raw.tag
             if tag == "-text":
                 content = raw.text_content
+                if content.isspace():
+                    gap, raw = True, raw.next
+                    continue
                 for line in content.splitlines(True) if parent and parent.tag == "pre" else (content,):
-                    if not line or line.isspace() or not (shown := tidy(line)):
+                    if not (shown := tidy(line)):
                         gap = gap or line.isspace()
                         continue
                     if length and (gap or line[0].isspace()):
                         parts.append(" ")
                         length += 1
-                    node = Node(TEXT, _NO_ATTRIBUTES, parent, len(nodes), length)
+                    node = Node(TEXT, None, parent, len(nodes), length)
                     node.end = length = length + len(shown)
                     parts.append(shown)
                     nodes.append(node)
                     texts.append(node)
                     gap = line[-1].isspace()
             elif tag not in _UNSEEN:
-                parent = Node(_plain_tag(tag), raw.attributes, parent, len(nodes), length)
+                parent = Node(_plain_tag(tag), raw, parent, len(nodes), length)
                 nodes.append(parent)
                 tagged[parent.tag].append(parent)
                 gap = gap or tag not in INLINE

@@ -164,7 +164,7 @@ def _caption(around: Surroundings, node: Node) -> str:
     for near in islice(node.lineage(), 3):
         heading = around.column(near)
         if heading is None or heading.tag != "th":
-            heading = around.place(near).heading or (around.beside(near, -1) if near.tag == "td" else None)
+            heading = around.heading(near) or (around.beside(near, -1) if near.tag == "td" else None)
         if 0 < len(text := around.caption(heading)) <= 30 and any(map(str.isalpha, text)):
             return text
     return ""

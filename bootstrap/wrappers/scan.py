@@ -115,7 +115,11 @@ class Scan:
         return text
 
     def is_caption(self, node: Node | None, test: Test) -> bool:
-        return bool(text := self.around.caption(node)) and caption_key(text) == caption_key(test.value)
+        return (
+            node is not None
+            and bool(text := self.around.caption(node))
+            and caption_key(text) == caption_key(test.value)
+        )
 
 
 def shape_of(scan: Scan, node: Node) -> str:
@@ -166,7 +170,7 @@ _CHECKS: dict[str, Callable[[Scan, Node, Test], bool]] = {
     "*=": lambda scan, node, test: test.value in scan.read(node, test.attribute),
     "after": lambda scan, node, test: scan.is_caption(scan.around.beside(node, -1), test),
     "before": lambda scan, node, test: scan.is_caption(scan.around.beside(node, 1), test),
-    "under": lambda scan, node, test: scan.is_caption(scan.around.place(node).heading, test),
+    "under": lambda scan, node, test: scan.is_caption(scan.around.heading(node), test),
     "column": lambda scan, node, test: scan.is_caption(scan.around.column(node), test),
     "starts": _starts,
     "contains": lambda scan, node, test: test.value in scan.read(node),

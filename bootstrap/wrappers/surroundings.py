@@ -1,6 +1,6 @@
 """What stands around a node: its place among its siblings, its captions, and its column's heading."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -20,7 +20,6 @@ _WIDEST = 200  # columns
 class Place:
     nth: int  # among the siblings with its tag, from 1
     nth_last: int  # the same, from -1
-    heading: Node | None  # the nearest earlier sibling that reads as a heading
 
 
 @lru_cache(maxsize=10_000)
@@ -35,19 +34,27 @@ class Surroundings:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._places: dict[Node, Place] = {}
+        self._headings: dict[Node, Node | None] = {}
         self._tables: dict[Node, dict[Node, Node]] = {}
 
     def place(self, node: Node) -> Place:
         if node not in self._places:
-            siblings = self.tree.siblings(node)
-            totals, counts, heading = Counter(one.tag for one in siblings), Counter[str](), None
-            for one in siblings:
-                counts[one.tag] += 1
-                heads = self.is_heading(one)
-                nth = counts[one.tag]
-                self._places[one] = Place(nth, nth - totals[one.tag] - 1, None if heads else heading)
-                heading = one if heads else heading
+            groups = defaultdict(list)
+            for one in self.tree.siblings(node):
+                groups[one.tag].append(one)
+            for alike in groups.values():
+                self._places |= {one: Place(at + 1, at - len(alike)) for at, one in enumerate(alike)}
         return self._places[node]
+
+    def heading(self, node: Node) -> Node | None:
+        """The nearest earlier sibling that reads as a heading, unless the node does so itself."""
+        if node not in self._headings:
+            last = None
+            for one in self.tree.siblings(node):
+                heads = self.is_heading(one)
+                self._headings[one] = None if heads else last
+                last = one if heads else last
+        return self._headings[node]
 
     def is_heading(self, node: Node) -> bool:
         return node.end - node.start > 1 and (
