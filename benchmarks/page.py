@@ -24,6 +24,11 @@ class Suite:
 
 
 ACCURACY = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+WRAPPER_COSTS = {
+    "pages_a_second": "Pages a second",
+    "few_megabytes": "MB, 200 pages",
+    "many_megabytes": "MB, 2,000 pages",
+}
 SUITES = {
     "spans": Suite(
         "Lexicons and spans",
@@ -67,6 +72,26 @@ SUITES = {
         "largest classes. The events sought among the twelve shown are bombing, kidnapping and killing.",
         {"chemical_purity": "Chemicals", "disease_purity": "Diseases", "events_found": "Events found"},
     ),
+    "wrappers": Suite(
+        "Wrappers",
+        "Means over sites. `Values` is F1 on each page's values, whatever their records. Pages a second are of "
+        "processor time, but for `memory`, which times the whole command.",
+        {"f1": "Filler F1", "values": "Values", **WRAPPER_COSTS},
+    ),
+    "layouts": Suite(
+        "Changed layouts",
+        "The share of sites whose wrapper a change harmed, of those that were reported, and of the others that "
+        "were. Then F1 of the harmed wrappers on other pages after `wrap repair`, with `--records` and without.",
+        {
+            "f1": "Filler F1",
+            "harmed": "Harmed",
+            "detected": "Reported",
+            "false_alarms": "False alarms",
+            "page_alarms": "On single pages",
+            "repaired": "Repaired",
+            "repaired_unaided": "Without records",
+        },
+    ),
     "speed": Suite(
         "Speed",
         "On the training text, against `en_core_web_sm` parsing it in the same run. "
@@ -104,6 +129,8 @@ def render(results: Mapping[str, Result]) -> str:
 
 def show(name: str, value: float) -> str:
     """Speed is given to three digits, and all else in percent."""
+    if name in WRAPPER_COSTS:
+        return f"{value:.0f}"
     return f"{value:.3g}" if name in SUITES["speed"].columns else f"{100 * value:.1f}"
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import partial
 
-from benchmarks import audit, discovery, quality, speed
+from benchmarks import audit, discovery, quality, speed, wrappers
+from benchmarks.alterations import ALTERATIONS
 from benchmarks.quality import Figures
 from benchmarks.trials import Bench, Trial
 from bootstrap.judgments import KINDS
@@ -98,12 +99,29 @@ def _discovery() -> Iterator[Row]:
     yield Row("discovery/muc4/query", discovery.events, Trial("muc4"))
 
 
+def _wrappers() -> Iterator[Row]:
+    for name in wrappers.SETS:
+        trial = Trial(name)
+        yield Row(f"wrappers/{name}/autoscraper", wrappers.autoscraper, trial)
+        yield Row(f"wrappers/{name}/default", wrappers.accuracy, trial)
+        if name == "list-pages":
+            yield Row(f"wrappers/{name}/3-records", partial(wrappers.accuracy, records=3), trial)
+        for method in ("tree-path", "lr", "hlrt"):
+            yield Row(f"wrappers/{name}/{method}", partial(wrappers.accuracy, method=method), trial)
+        yield Row(f"wrappers/{name}/roadrunner", wrappers.roadrunner, trial)
+        yield Row(f"wrappers/{name}/memory", wrappers.memory, trial)
+        yield Row(f"layouts/{name}/unchanged", wrappers.false_alarms, trial)
+        for kind in ALTERATIONS:
+            yield Row(f"layouts/{name}/{kind}", partial(wrappers.alteration, kind=kind), trial)
+
+
 ROWS = (
     *_spans(),
     *_relevance(),
     *_templates(),
     *_audits(),
     *_discovery(),
+    *_wrappers(),
     Row("coreference/ontogum/default", quality.coreference, Trial("ontogum")),
     Row(
         "coreference/ontogum/200-answers",

@@ -48,6 +48,13 @@ METHODS = (
     Method("terms", "c-value", "Length and frequency, less the uses in longer terms.", "Frantzi et al. 2000"),
     Method("terms", "nc-value", "C-value, and the words that stand beside terms.", "Frantzi et al. 2000"),
 )
+WRAPPER_METHODS = (  # for `wrap learn`
+    Method("wrappers", AUTO, "`tree-path`, unless `hlrt` gives back far more of the examples."),
+    Method("wrappers", "lr", "A left and a right delimiter for each field.", "Kushmerick et al. 1997"),
+    Method("wrappers", "hlrt", "The same, between a head and a tail.", "Kushmerick et al. 1997"),
+    Method("wrappers", "tree-path", "Paths and conditions on the page's tree.", "Baumgartner et al. 2001"),
+    Method("wrappers", "roadrunner", "Compares pages, with no examples.", "Crescenzi et al. 2001"),
+)
 
 
 def choose(names: Iterable[str]) -> dict[str, str]:

@@ -45,6 +45,8 @@ if TYPE_CHECKING:
     from bootstrap.status import Status
     from bootstrap.store import Changes, Store
     from bootstrap.workbench.app import Workbench
+    from bootstrap.wrappers import Learned
+    from bootstrap.wrappers.inputs import Pages
 
 
 @dataclass(frozen=True)
@@ -341,10 +343,26 @@ class Project:
         with self.store() as store, store.transaction():
             return agree(sides, store, lambda: self.task)
 
+    def lexicons(self) -> dict[str, list[str]]:
+        """Each class's seeds and accepted phrases, which can name the fields of a wrapper."""
+        seeds = self.task.seeds.items()
+        known = {name: [seed.phrase for seed in own if not seed.negative] for name, own in seeds}
+        with self.store() as store:
+            for entry in store.findings().lexicon if store.run() else ():
+                if entry.accepted:
+                    known.setdefault(entry.class_name, []).append(entry.phrase)
+        return known
+
+    def wrap(self, *pages: Pages, is_list: bool | None = None) -> Learned:
+        """Learn a wrapper for a site's pages. If they have no examples, the lexicons name its fields."""
+        from bootstrap import wrappers
+
+        return wrappers.learn(*pages, is_list=is_list, lexicons=self.lexicons())
+
     @staticmethod
     def methods() -> tuple[Method, ...]:
-        """The methods that `learn` can use."""
-        return methods.METHODS
+        """The methods that `learn` and `wrap learn` can use."""
+        return methods.METHODS + methods.WRAPPER_METHODS
 
     @staticmethod
     def score(gold: str | Path, predicted: str | Path) -> Scores:

@@ -65,7 +65,9 @@ def test_every_command_shown_has_those_options():
         for name, rest in re.findall(
             r"(?m)(?:^|`)bootstrap (?:-C \S+ )?([a-z]+)((?: -| [^`#|\n]* -)[^`#|\n]*)", text
         ):
-            known = {"--help", *(option for parameter in commands[name].params for option in parameter.opts)}
+            forms = [commands[name], *getattr(commands[name], "commands", {}).values()]
+            parameters = [parameter for form in forms for parameter in form.params]
+            known = {"--help", *(option for parameter in parameters for option in parameter.opts)}
             unknown += [
                 (page.name, name, used) for used in re.findall(r"--[\w-]+", rest) if used not in known
             ]

@@ -27,6 +27,7 @@ from bootstrap.cli.options import (
     place_of,
 )
 from bootstrap.cli.text import counted, plain
+from bootstrap.cli.wrap import wrap
 from bootstrap.corpus.records import Fields
 
 app = typer.Typer(
@@ -36,6 +37,9 @@ app = typer.Typer(
     rich_markup_mode=None,  # usage errors quote the user's text, which must not be read as markup
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+
+
+app.add_typer(wrap, name="wrap")
 
 
 def _hush(wanted: bool) -> None:
@@ -380,7 +384,7 @@ analysis.register(app)
 
 @app.command(epilog=example("methods"))
 def methods() -> None:
-    """List the methods that `learn --method` takes."""
+    """List the methods that `learn` and `wrap learn` take as --method."""
     from bootstrap.project import Project
 
     known = Project.methods()

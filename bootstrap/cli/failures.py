@@ -25,7 +25,8 @@ class Commands(TyperGroup):
         super().__init__(**settings)
         [quiet] = (option for option in self.params if option.name == "quiet")
         for command in self.commands.values():
-            command.params.append(quiet)
+            for one in (command, *getattr(command, "commands", {}).values()):
+                one.params.append(quiet)
 
     def invoke(self, ctx: Any) -> Any:
         try:
