@@ -127,6 +127,7 @@ def test_a_blank_project_has_its_folders_and_language(tmp_path):
     assert {path.name for path in (tmp_path / "a/b").iterdir()} == {
         "bootstrap.toml",
         "seeds",
+        "rules",
         "corpora",
         "reports",
     }

@@ -1,1 +1,1 @@
-"""What the user asks for: bootstrap.toml and the seeds."""
+"""What the user asks for: bootstrap.toml, the seeds and the rules."""

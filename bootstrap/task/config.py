@@ -5,7 +5,6 @@ import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,11 +12,14 @@ from unicodedata import normalize
 
 from bootstrap.decoding import read_text
 from bootstrap.errors import BootstrapError
+from bootstrap.task.rules.files import load_rules
 from bootstrap.task.seeds import load_seeds
 from bootstrap.task.spec import BUILT_IN_CLASSES, Event, Slot, Task
+from bootstrap.task.suggestions import nearest
 
 TASK_FILE = "bootstrap.toml"
 SEEDS_FOLDER = "seeds"
+RULES_FOLDER = "rules"
 
 _TASK_KEYS = ("language", "parser", "encoder", "events", "classes")
 _EVENT_KEYS = ("triggers", "slots", "one_per_document")
@@ -27,20 +29,28 @@ T = TypeVar("T")
 
 
 def load_task(folder: Path) -> Task:
-    """Read and check a project's task file and seeds."""
+    """Read and check a project's task file, seeds and rules."""
     top = _Entry(_parse(folder / TASK_FILE)).only(_TASK_KEYS)
-    seeds = load_seeds(folder / SEEDS_FOLDER)
+    seeds, rules = load_seeds(folder / SEEDS_FOLDER), load_rules(folder / RULES_FOLDER)
+    if rules:
+        from bootstrap.task.rules import names  # late, since most projects need no parser
+
+        seeds = {name: seeds.get(name, ()) for name in sorted({*seeds, *names.created_classes(rules)})}
     classes = [*seeds, *top["classes"].table(), *BUILT_IN_CLASSES]
     events = top["events"].table()
-    return Task(
+    task = Task(
         language=_language(top["language"]),
         seeds=seeds,
         events=tuple(_event(entry, classes, events) for entry in events.values()),
         narrower=_narrower(top["classes"], classes),
         parser=_model(top["parser"]),
         encoder=_model(top["encoder"]),
+        rules=rules,
         home=folder.resolve(),
     )
+    if rules:
+        names.check_rules(task)
+    return task
 
 
 def check_language(code: str) -> str:
@@ -89,7 +99,7 @@ class _Entry:
             if key in _TASK_KEYS and key not in keys and len(self.path) == 2:
                 raise entry.error(f"{key!r} belongs to the whole task. Move it above the first [table].")
             if key not in keys:
-                raise entry.error(f"unknown key.{_nearest(key, keys)} The keys here are: {', '.join(keys)}.")
+                raise entry.error(f"unknown key.{nearest(key, keys)} The keys here are: {', '.join(keys)}.")
         return self
 
     def strings(self, example: str) -> tuple[str, ...]:
@@ -125,12 +135,6 @@ def _parse(path: Path) -> dict[str, Any]:
         ) from error
 
 
-def _nearest(word: str, choices: Collection[str]) -> str:
-    folded = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(word.casefold(), folded, n=1)
-    return f" Did you mean {folded[close[0]]!r}?" if close else ""
-
-
 def _language(entry: _Entry) -> str:
     code = entry.get(str, 'a language code in quotes, such as "en"')
     try:
@@ -153,7 +157,7 @@ def _class_names(entry: _Entry, known: Collection[str]) -> tuple[str, ...]:
                 "Use" if name.startswith("@") else f"Write its seeds in {SEEDS_FOLDER}/{name}.txt, or use"
             )
             raise entry.error(
-                f"there is no class called {name!r}.{_nearest(name, known)} "
+                f"there is no class called {name!r}.{nearest(name, known)} "
                 f"{remedy} one of: {', '.join(dict.fromkeys(known))}."
             )
     return names
@@ -206,7 +210,7 @@ def _slot(entry: _Entry, classes: Collection[str], events: Collection[str]) -> S
             event = normalize("NFC", entry["event"].get(str, "an event's name, in quotes") or "")
             if event not in events:
                 raise entry["event"].error(
-                    f"there is no event called {event!r}.{_nearest(event, events)} "
+                    f"there is no event called {event!r}.{nearest(event, events)} "
                     f"Add [events.{event}], or use one of: {', '.join(events)}."
                 )
             return Slot(entry.name, event=event, max=limit)

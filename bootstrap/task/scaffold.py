@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from bootstrap.errors import BootstrapError
-from bootstrap.task.config import SEEDS_FOLDER, TASK_FILE, check_language
+from bootstrap.task.config import RULES_FOLDER, SEEDS_FOLDER, TASK_FILE, check_language
 
 _HERE = Path(__file__).parent
 # A wheel carries the checkout's seeds/ folder inside the package.
@@ -22,10 +22,11 @@ def create(folder: Path, pack: str | None = None, language: str | None = None) -
     if (folder / TASK_FILE).exists():
         raise BootstrapError(f"{folder} is already a project. Edit its {TASK_FILE}, or name another folder.")
     try:
-        for name in (SEEDS_FOLDER, "corpora", "reports"):
+        for name in (SEEDS_FOLDER, RULES_FOLDER, "corpora", "reports"):
             (folder / name).mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
             if not (folder / name).exists():
+                (folder / name).parent.mkdir(exist_ok=True)
                 (folder / name).write_text(text, encoding="utf-8")
     except OSError as error:
         raise BootstrapError(
@@ -36,13 +37,13 @@ def create(folder: Path, pack: str | None = None, language: str | None = None) -
 def _starter_files(pack: str | None, language: str | None) -> dict[str, str]:
     """The task file comes last, so that a run that fails midway can be repeated."""
     if pack is None:
-        source, seeds = _HERE / "blank.toml", []
+        source, others = _HERE / "blank.toml", []
     elif pack in packs():
-        source, seeds = _PACKS / pack / TASK_FILE, sorted((_PACKS / pack / SEEDS_FOLDER).glob("*.txt"))
+        source, others = _PACKS / pack / TASK_FILE, sorted((_PACKS / pack).glob("*/[!.]*"))
     else:
         raise BootstrapError(f"There is no starter pack called {pack!r}. Choose from: {', '.join(packs())}.")
     task = source.read_text(encoding="utf-8")
     if language is not None:
         task = re.sub(r'(?m)^language = "\w+"', f'language = "{check_language(language)}"', task)
-    files = {f"{SEEDS_FOLDER}/{path.name}": path.read_text(encoding="utf-8") for path in seeds}
+    files = {f"{path.parent.name}/{path.name}": path.read_text(encoding="utf-8") for path in others}
     return files | {TASK_FILE: task}

@@ -11,9 +11,9 @@ from bootstrap.task.spec import Seed
 # In a file of at most so many lines, a line of so many parts is a list.
 _LISTS = ((1, 3), (3, 4), (100, 6))
 # What editors and file managers leave behind. No user means these as seeds.
-_LITTER = re.compile(r"[.#].*|~\$.*|.*~|.*\.bak|thumbs\.db|desktop\.ini|readme(\.md)?", re.IGNORECASE)
+LITTER = re.compile(r"[.#].*|~\$.*|.*~|.*\.bak|thumbs\.db|desktop\.ini|readme(\.md)?", re.IGNORECASE)
 _QUOTED = re.compile(r'"([^"]|"")+"')
-_INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x1a]")
+INVISIBLE = re.compile("[\ufeff\u200b\u00ad\x1a]")
 # A comma between digits, or in a locant such as N,N-dimethyl, is part of a name.
 _SEPARATOR = re.compile(r"[;\t]|,(?=\s)|,(?![\d'′]|[A-Za-z]['′]*[-,])")
 
@@ -22,7 +22,7 @@ def load_seeds(folder: Path) -> dict[str, tuple[Seed, ...]]:
     """The seeds of each class, by the class's name in sorted order. The folder need not exist."""
     classes: dict[str, tuple[Seed, ...]] = {}
     for path in sorted(folder.iterdir()) if folder.is_dir() else ():
-        if _LITTER.fullmatch(path.name):
+        if LITTER.fullmatch(path.name):
             continue
         place = f"{folder.name}/{path.name}"
         name = normalize("NFC", path.stem)  # macOS decomposes the ñ of año.txt
@@ -43,7 +43,7 @@ def parse_seeds(text: str, place: str) -> tuple[Seed, ...]:
     """The distinct seeds of one file, in order. `place` names the file in messages."""
     lines = [
         (number, line.strip())
-        for number, line in enumerate(normalize("NFC", _INVISIBLE.sub("", text)).splitlines(), start=1)
+        for number, line in enumerate(normalize("NFC", INVISIBLE.sub("", text)).splitlines(), start=1)
         # "#MeToo" is a phrase. Only a hash that stands apart starts a comment.
         if line.strip() and not re.match(r"\s*#+(\s|$)", line)
     ]

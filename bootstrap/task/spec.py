@@ -37,13 +37,21 @@ class Event:
 
 
 @dataclass(frozen=True)
+class RuleFile:
+    name: str  # as messages give it: "rules/firms.rules"
+    text: str
+
+
+@dataclass(frozen=True)
 class Task:
     language: str = "en"
-    seeds: Mapping[str, tuple[Seed, ...]] = field(default_factory=dict)  # by class, in sorted order
+    # By class, in sorted order. A class that only rules make is here too, with no seeds.
+    seeds: Mapping[str, tuple[Seed, ...]] = field(default_factory=dict)
     events: tuple[Event, ...] = ()
     narrower: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the `[classes]` table
     parser: str | None = None  # a spaCy model's name or folder; None picks one for the language
     encoder: str | None = None  # a hub name or folder; None picks one for the language
+    rules: tuple[RuleFile, ...] = ()  # in the order in which they run
     # Where a relative folder is found from. It is never stored, so that a project can be moved.
     home: Path = field(default=Path(), compare=False, metadata={"exclude": True})
 
