@@ -1,6 +1,7 @@
 """Why a phrase, a pattern, a document or a filler was accepted or not, from what the latest run recorded."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -15,6 +16,7 @@ from bootstrap.judgments import DocumentQuestion, PatternQuestion, PhraseQuestio
 from bootstrap.report.chains import Chains, Link
 from bootstrap.results import Filler, Result, Template
 from bootstrap.store import Store
+from bootstrap.task.config import RULES_FOLDER
 
 SHOWN = 5  # items of any one list
 REACH = 110  # characters on either side of an example
@@ -30,7 +32,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Explanation:
-    kind: str  # "phrase", "pattern", "document" or "filler"
+    kind: str  # "phrase", "pattern", "rule", "document" or "filler"
     name: str
     verdict: str  # what follows the name in a sentence
     facts: tuple[tuple[str, str], ...] = ()
@@ -63,6 +65,16 @@ def _purpose(pattern: RankedPattern | PatternQuestion) -> str:
     return f"signals {pattern.event or 'a relevant document'}"
 
 
+def _is_rule(pattern: RankedPattern) -> bool:
+    return " => " in pattern.pattern or pattern.method.startswith(f"{RULES_FOLDER}/")
+
+
+def _names(pattern: RankedPattern) -> tuple[str, ...]:
+    """The user's own rule also goes by its place: "rules/firms.rules line 4"."""
+    own = _is_rule(pattern) and pattern.source == "user"
+    return (pattern.pattern, pattern.method) if own else (pattern.pattern,)
+
+
 def _listed(items: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(items))
     more = f", and {len(distinct) - SHOWN:,} more" if len(distinct) > SHOWN else ""
@@ -92,11 +104,19 @@ class _Explainer:
             for template in result.templates
             for filler in template.fillers
         ]
+        self._by_rules = [
+            (result, span, unwrapped(result.document.text[span.start : span.end]))
+            for result in self._results.values()
+            for span in result.spans
+            if span.rule
+        ]
+        self._rules = {one.pattern: one for one in self._findings.patterns if _is_rule(one)}
 
     def named(self, thing: str) -> Iterator[Explanation]:
         key = _key(thing)
         if self._store.find(thing):
             yield self._document(thing)
+        yield from self._ruled(key)
         yield from self._phrases(key)
         yield from self._patterns(key)
         if uses := [use for use in self._fillers if key in (_key(use[2].name), _key(use[2].value))]:
@@ -108,6 +128,7 @@ class _Explainer:
             for name in (
                 *self._store.ids(),
                 *(unwrapped(filler.name) for _, _, filler in self._fillers),
+                *(text for _, _, text in self._by_rules),
                 *(pattern.pattern for pattern in self._findings.patterns),
                 *(entry.phrase for entry in self._findings.lexicon),
             )
@@ -121,8 +142,10 @@ class _Explainer:
         """By class. An answer comes before the run's own account, since it may be newer."""
         found: dict[str, Explanation] = {}
         entries = {e.class_name: e for e in reversed(self._findings.lexicon) if _key(e.phrase) == key}
+        ruled = {span.label for _, span, text in self._by_rules if _key(text) == key}
         for class_name, entry in entries.items():
-            found[class_name] = self._entry(entry)
+            if entry.source != "learned" or class_name not in ruled:
+                found[class_name] = self._entry(entry)
         for question, answer in self._answers.items():
             if isinstance(question, PhraseQuestion) and _key(question.phrase) == key:
                 name, known = question.class_name, entries.get(question.class_name)
@@ -172,12 +195,32 @@ class _Explainer:
         problems = self._findings.seed_problems
         return " ".join(p.message for p in problems if p.class_name == class_name and _key(p.phrase) == key)
 
+    def _ruled(self, key: str) -> Iterator[Explanation]:
+        """The mentions of a phrase that rules have tagged, by class."""
+        uses = [use for use in self._by_rules if _key(use[2]) == key]
+        for label in sorted({span.label for _, span, _ in uses}):
+            own = [use for use in uses if use[1].label == label]
+            commonest = Counter(span.rule for _, span, _ in own).most_common(SHOWN)
+            yield Explanation(
+                "phrase",
+                own[0][2],
+                f"is tagged as {label} by {'a rule' if len(commonest) == 1 else 'rules'}",
+                (*(("rule", self._cited(rule)) for rule, _ in commonest), ("mentions", f"{len(own):,}")),
+                examples=self._examples(Passage(r.document.id, span.start, span.end) for r, span, _ in own),
+            )
+
+    def _cited(self, pattern: str) -> str:
+        """A rule, with its file and line or its learner."""
+        return f"{pattern} ({self._rules[pattern].method})" if pattern in self._rules else pattern
+
     def _patterns(self, key: str) -> Iterator[Explanation]:
-        ranked = [pattern for pattern in self._findings.patterns if _key(pattern.pattern) == key]
+        ranked = [pattern for pattern in self._findings.patterns if key in map(_key, _names(pattern))]
         for pattern in ranked:
             question = PatternQuestion(pattern.pattern, pattern.class_name, pattern.event, pattern.slot)
             facts = _facts(
-                source=f"{pattern.method}, round {pattern.round}"
+                source=pattern.method
+                if _is_rule(pattern)
+                else f"{pattern.method}, round {pattern.round}"
                 if pattern.source == "learned"
                 else pattern.source,
                 score=f"{pattern.score:.2f}",
@@ -186,8 +229,9 @@ class _Explainer:
                 chosen_for=_listed(pattern.support),
                 answer=self._by(question),
             )
+            kind = "rule" if _is_rule(pattern) else "pattern"
             yield Explanation(
-                "pattern", pattern.pattern, _purpose(pattern), facts, (), self._examples(pattern.examples)
+                kind, pattern.pattern, _purpose(pattern), facts, (), self._examples(pattern.examples)
             )
         shown = set(map(_purpose, ranked))
         for asked in self._answers:
@@ -240,7 +284,7 @@ class _Explainer:
             (
                 result.document.id,
                 f"{filler.slot} of {template.event}, confidence {filler.confidence:.2f}"
-                + (f", by {filler.pattern}" if filler.pattern else "")
+                + (f", by {self._cited(filler.pattern)}" if filler.pattern else "")
                 + (", confirmed" if template.confirmed else ""),
             )
             for result, template, filler in uses[:SHOWN]

@@ -11,10 +11,12 @@ from bootstrap.export.knowledge import EXPORTS, write_knowledge
 from bootstrap.store import Store
 from bootstrap.task.spec import Task
 
+RULES = "rules"
+
 
 @dataclass(frozen=True)
 class Exported:
-    count: int  # of lines, or of documents
+    count: int  # of lines, rules or documents
     notes: tuple[str, ...] = ()  # what the format could not hold
 
 
@@ -28,8 +30,14 @@ def export(
     if what in WRITTEN:
         losses = Losses()
         return Exported(write_annotations(store, task(), what, judged, output, losses), losses.sentences())
-    if what not in (known := (*EXPORTS, "terms")):
-        raise BootstrapError(f"Cannot export {what!r}. Choose from: {', '.join([*known, *WRITTEN])}.")
+    if what not in (known := (*EXPORTS, RULES, "terms")):
+        raise BootstrapError(
+            f"Cannot export {what!r}. Choose from: {', '.join([*known, *WRITTEN])}."
+        )
     if judged:
         raise BootstrapError(f"--judged is for {', '.join(WRITTEN)}, not for {what}.")
+    if what == RULES:
+        from bootstrap.export.rules import write_rules
+
+        return Exported(*write_rules(store, output))
     return Exported(write_knowledge(store, what, output))

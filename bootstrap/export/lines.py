@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from bootstrap.results import Result, Template
+from bootstrap.results import Result, Span, Template
 from bootstrap.task.spec import Task
 
 LAYERS = {
@@ -22,12 +22,16 @@ def result_to_json(result: Result, task: Task, only: str | None = None) -> dict[
     layers = {
         "label": label(result),
         "relevance": result.relevance,
-        "spans": [asdict(span) for span in result.spans],
+        "spans": list(map(_span, result.spans)),
         "templates": [_template(template, task) for template in result.templates],
         "clusters": result.clusters,
     }
     line = {"id": document.id, "text": document.text, "metadata": dict(document.metadata)}
     return line | {name: layers[name] for name in LAYERS[only]}
+
+
+def _span(span: Span) -> dict[str, Any]:
+    return {key: value for key, value in asdict(span).items() if key != "rule" or value}
 
 
 def _template(template: Template, task: Task) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from bootstrap.pipeline.classes import Classified
 from bootstrap.pipeline.events import Signalled
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.model import Model
+from bootstrap.pipeline.rules import Ruled, with_rules
 from bootstrap.pipeline.rulings import lessons_of
 from bootstrap.pipeline.slots import Offered
 from bootstrap.results import Result, Span
@@ -33,6 +34,7 @@ class Analysis:
     signalled: Signalled | None = None
     chains: Chains | None = None
     offered: Offered | None = None
+    ruled: Ruled | None = None
 
     def results(self, model: Model, judgments: Judgments) -> list[Result]:
         """A judgment beats the model."""
@@ -62,9 +64,12 @@ class Analysis:
                 marks.label,
                 marks.confidence,
             )
-            for document, start, end, label, chance in zip(*(c.tolist() for c in columns), strict=True):
+            credits = self.ruled.credits() if self.ruled else [""] * len(marks.start)
+            for document, start, end, label, chance, rule in zip(
+                *(c.tolist() for c in columns), credits, strict=True
+            ):
                 spans[document].append(
-                    Span(*self.index.tokens.extent(start, end), model.classes.names[label], chance)
+                    Span(*self.index.tokens.extent(start, end), model.classes.names[label], chance, rule)
                 )
         return spans
 
@@ -80,6 +85,8 @@ class Analysis:
                 found, assembler.templates(chances, filler.cut, model.slots.merger, rulings), strict=True
             ):
                 some += more
+        if self.ruled and self.index:
+            found = with_rules(found, self.index, self.ruled, judged)
         refused = {id for id, yes in judged.judgments.labels.items() if not yes}
         denied = {
             (question.document, question.event)

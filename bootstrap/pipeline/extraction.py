@@ -83,7 +83,10 @@ def _analyse(
     index = Index.apply(tokens, model.grammar, judged.marked())
     names = model.classes.names if model.classes else ()
     classified = model.classes.apply(index) if model.classes else None
-    signalled = None
+    signalled = ruled = None
+    if model.rules:
+        ruled = model.rules.apply(index, model.task, names, classified)
+        classified = ruled.classified
     if model.events:
         clauses = events.clauses_of(index, names, classified, model.events.method)
         signalled = model.events.apply(index, clauses)
@@ -97,7 +100,7 @@ def _analyse(
             index,
             model.task,
             names,
-            classified,
+            ruled.for_slots if ruled else classified,
             signalled.hits,
             chains,
             relevant,
@@ -105,7 +108,7 @@ def _analyse(
             model.slots,
             model.slots.verdicts,
         )
-    return Analysis(documents, relevant, index, classified, signalled, chains, offered)
+    return Analysis(documents, relevant, index, classified, signalled, chains, offered, ruled)
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -24,7 +24,7 @@ from bootstrap.language.models import find_parser
 from bootstrap.language.reading import Reader
 from bootstrap.language.tokens import Tokens
 from bootstrap.language.workers import dismiss_workers
-from bootstrap.pipeline import classes, events, extraction, slots
+from bootstrap.pipeline import classes, events, extraction, rules, slots
 from bootstrap.pipeline.analysis import Analysis, by_row, labels_of, overruled
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.model import Model
@@ -121,7 +121,16 @@ def run_stages(
     class_model = classified = grown = None
     if names := classes.class_names(task, judged):
         watcher.begin("Growing lexicons")
-        class_model, classified, grown = classes.learn_classes(index, task, judged, methods)
+        class_model, classified, grown = classes.learn_classes(
+            index, task, judged, rules.other_methods(methods)
+        )
+
+    ruled = None
+    written = rules.learn_rules(index, task, names, classified, judged, reader, methods["tagging"])
+    if rule_model := rules.rule_model(task, names, judged, written):
+        watcher.begin("Running the rules")
+        ruled = rule_model.apply(index, task, names, classified)
+        classified = ruled.classified
 
     event_model = signalled = discovery = None
     if task.events:
@@ -141,8 +150,9 @@ def run_stages(
     if signalled and roles_of(task):
         watcher.begin("Learning the slots")
         verdicts = slots.slot_verdicts(index, task, judged, methods["patterns"])
+        bound = ruled.for_slots if ruled else classified
         offered = slots.offer(
-            index, task, names, classified, signalled.hits, chains, relevant, judged, None, verdicts
+            index, task, names, bound, signalled.hits, chains, relevant, judged, None, verdicts
         )
         if (stated := by_row(documents, judgments.labels)) != labels:
             unprompted = overruled(
@@ -150,9 +160,19 @@ def run_stages(
             )
         slot_model = slots.learn_slots(offered, relevant, unprompted, judged, methods["merging"])
 
-    model = Model(task, parser, fitted.filter, resolver, index.grammar, class_model, event_model, slot_model)
+    model = Model(
+        task,
+        parser,
+        fitted.filter,
+        resolver,
+        index.grammar,
+        class_model,
+        event_model,
+        slot_model,
+        rules=rule_model,
+    )
     seen = relevant if parsed is documents else relevant[rows]
-    analysis = Analysis(parsed, seen, index, classified, signalled, chains, offered)
+    analysis = Analysis(parsed, seen, index, classified, signalled, chains, offered, ruled)
     if any(slot.values for event in task.events for slot in event.slots):
         drafts = analysis.drafts(model, judged)
         model = replace(model, choosers=learn_choosers(index, task.events, drafts, judged.choices()))

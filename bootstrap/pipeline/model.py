@@ -13,6 +13,7 @@ from bootstrap.errors import BootstrapError
 from bootstrap.language.index import Grammar
 from bootstrap.pipeline.classes import ClassModel
 from bootstrap.pipeline.events import EventModel
+from bootstrap.pipeline.rules import RuleModel
 from bootstrap.pipeline.slots import SlotModel
 from bootstrap.relevance import Filter
 from bootstrap.task.spec import Task
@@ -33,6 +34,7 @@ class Model:
     events: EventModel | None = None
     slots: SlotModel | None = None
     choosers: tuple[Chooser, ...] = ()
+    rules: RuleModel | None = None
 
     def dump(self) -> bytes:
         return json.dumps(VERSION).encode() + b"\n" + zlib.compress(TypeAdapter(Model).dump_json(self), 1)

@@ -6,6 +6,7 @@ from bootstrap.findings import Findings, Loop
 from bootstrap.pipeline.provenance.advice import advice, seed_problems
 from bootstrap.pipeline.provenance.lexicons import lexicon_findings
 from bootstrap.pipeline.provenance.patterns import event_findings, relevance_patterns, slot_patterns
+from bootstrap.pipeline.provenance.rules import rule_advice, rule_patterns
 from bootstrap.pipeline.run import Run
 from bootstrap.results import Result
 
@@ -23,6 +24,7 @@ def findings_of(run: Run, results: Sequence[Result]) -> Findings:
         sum(len(result.document.text.split()) for result in results),
         tuple(entries),
         (
+            *rule_patterns(run),
             *class_patterns,
             *event_patterns,
             *slot_patterns(run),
@@ -31,5 +33,5 @@ def findings_of(run: Run, results: Sequence[Result]) -> Findings:
         (*lexicon_loops, *event_loops, *(filter_loops if filtering else ())),
         run.fitted.telling_words if filtering else (),
         tuple(seed_problems(run)),
-        tuple(advice(run, entries, results)),
+        (*advice(run, entries, results), *rule_advice(run)),
     )

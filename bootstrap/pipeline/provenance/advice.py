@@ -11,6 +11,7 @@ from bootstrap.findings import Entry, SeedProblem
 from bootstrap.lexicon.likeness import strays
 from bootstrap.pipeline.run import Run
 from bootstrap.results import Result
+from bootstrap.task.rules.names import created_classes
 from bootstrap.task.spec import Seed
 
 MOST_NAMED = 25  # missing seeds of one class; a longer list is a dictionary, which is expected to miss
@@ -62,12 +63,14 @@ def seed_problems(run: Run) -> Iterator[SeedProblem]:
 
 def advice(run: Run, entries: Sequence[Entry], results: Sequence[Result]) -> Iterator[str]:
     task, labels = run.model.task, run.judgments.labels
+    by_rules_alone = task.rules and not (any(task.seeds.values()) or run.judgments.spans or labels)
     words = sum(len(document.text.split()) for document in run.documents)
-    if words < FEW_WORDS:
+    if words < FEW_WORDS and not by_rules_alone:
         yield f"The corpus has {_count(words, 'word')}. Learning works best from {FEW_WORDS:,} or more: add documents."
     if not (task.seeds or labels or task.events or run.model.classes):
         yield "There is nothing to learn from yet. Write ten examples in seeds/<class>.txt, or label documents."
-    for name in task.seeds:
+    ruled = created_classes(task.rules)
+    for name in (name for name, seeds in task.seeds.items() if seeds or name not in ruled):
         own = [entry for entry in entries if entry.class_name == name and entry.accepted and entry.mentions]
         found = sum(entry.source != "learned" for entry in own)
         if not found:
@@ -82,6 +85,7 @@ def advice(run: Run, entries: Sequence[Entry], results: Sequence[Result]) -> Ite
                 yield f"No trigger of {event.name} occurs in the corpus. Add words that report it to bootstrap.toml."
     if (
         (task.events or labels)
+        and not by_rules_alone
         and len(labels) < FEW_LABELS
         and not all(result.relevant for result in results)
     ):

@@ -15,6 +15,7 @@ from bootstrap.lexicon.learning import Grown
 from bootstrap.methods import AUTO
 from bootstrap.pipeline.classes import Classified
 from bootstrap.pipeline.run import Run
+from bootstrap.rules.board import MODEL
 
 NEAR_MISSES = 300  # kept for each class, so that `explain` can say why they are out
 LEAST_SCORE = 0.25
@@ -101,6 +102,10 @@ class _Lexicon:
         self.typed = {phrase: line.lower() for line, phrase in reversed(self.lines)}
         self.tagged = np.zeros(len(mentions), bool)
         self.tagged[tags.mention[tags.label == column]] = True
+        self.by_rule = np.zeros(len(mentions) + 1, bool)  # the last is for runs that are not candidates
+        if ruled := run.analysis.ruled:
+            made = ruled.board.tagged[ruled.board.tagged.rule != MODEL]
+            self.by_rule[mentions.at(made.start, made.end)] = True
 
     def entries(self) -> list[Entry]:
         mentions, tags = self.index.mentions, self.tags
@@ -161,10 +166,11 @@ class _Lexicon:
         patterns = patterns[self.listed[patterns]]
         patterns = patterns[best_first(self.pattern_score[patterns])[:MOST_LISTED]]
         source: Source = "learned" if self.round[phrase] else "seed" if phrase in self.seeds else "user"
+        finder = "A rule" if self.by_rule[tagged].any() else f"Round {self.round[phrase]}"
         reasons = {
             "seed": "It is a seed.",
             "user": "You said yes to it.",
-            "learned": f"Round {self.round[phrase]} took it, and it is tagged in {len(tagged)} of {len(own)} places.",
+            "learned": f"{finder} took it, and it is tagged in {len(tagged)} of {len(own)} places.",
         }
         return Entry(
             self.name,
