@@ -15,6 +15,7 @@ class Span:
     end: int
     label: str
     confidence: float = 1.0
+    rule: str = ""  # the text of the last rule that touched it
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def status(store: Store, task: Task, folder: Folder) -> Status:
             model=_model(store, task),
             quality=quality(store),
         )
-    return replace(found, next=tuple(_steps(found, folder)))
+    return replace(found, next=tuple(_steps(found, folder, bool(task.rules))))
 
 
 def _model(store: Store, task: Task) -> Model | None:
@@ -89,9 +89,11 @@ def _model(store: Store, task: Task) -> Model | None:
     )
 
 
-def _steps(status: Status, folder: Folder) -> Iterator[Step]:
+def _steps(status: Status, folder: Folder, ruled: bool) -> Iterator[Step]:
     model = status.model
-    if not any([*status.seeds.values(), *status.events, *status.answers.values(), *status.layers.values()]):
+    if not any(
+        [ruled, *status.seeds.values(), *status.events, *status.answers.values(), *status.layers.values()]
+    ):
         yield Step("", "Write about ten phrases for each class in seeds/<class>.txt, one a line.")
         if status.documents:
             yield Step("discover", "or see what the documents hold, and pick from that")

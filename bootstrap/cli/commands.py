@@ -104,7 +104,7 @@ def init(
             "--from",
             metavar="PACK",
             autocompletion=completions.packs,
-            help="A starter pack: terrorism, succession or drug-effects.",
+            help="A starter pack: terrorism, succession, drug-effects or joint-ventures.",
         ),
     ] = None,
     language: Annotated[
@@ -344,8 +344,8 @@ def export(
 ) -> None:
     """Write what was learned or judged, for people or other tools.
 
-    WHAT is lexicon, patterns, terms or judgments, as .jsonl, .csv or .xlsx; entity-ruler, the lexicon for
-    spaCy; or the annotated documents as spacy, conll, brat, sgml, label-studio or prodigy.
+    WHAT is lexicon, patterns, terms or judgments, as .jsonl, .csv or .xlsx; rules, as .rules; entity-ruler, the
+    lexicon for spaCy; or the annotated documents as spacy, conll, brat, sgml, label-studio or prodigy.
     """
     exported = context.obj.project().export(what, destination(output), judged)
     for note in exported.notes:

@@ -120,7 +120,7 @@ def given_phrases(index: Index, task: Task, names: Sequence[str], judged: Judged
         return index.spelling.keys(*np.array(runs, int).reshape(-1, 2).T)
 
     def seeds(name: str, negative: bool) -> Codes:
-        if name not in task.seeds and not negative:
+        if not task.seeds.get(name) and not negative:
             return np.unique(index.spelling.keys(*np.array(marked[name], int).reshape(-1, 2).T))
         return index.keys_of([seed.phrase for seed in task.seeds.get(name, ()) if seed.negative == negative])
 

@@ -100,7 +100,7 @@ def offer(
             else stands[heads[views.anchor]]
         )
         barred = barred + (ACCEPTED_PATTERN if yes else REFUSED_PATTERN) * (found & (offers.role == column))
-    named = _named_values(index, task)
+    named = named_values(index, task)
 
     @cache
     def value_of(one: int) -> str:
@@ -192,7 +192,7 @@ def _fillers(index: Index, judged: Judged, events: Sequence[str], slot: str) -> 
             yield int(index.mentions.at(*np.array([run]).T)[0])
 
 
-def _named_values(index: Index, task: Task) -> dict[tuple[str, int], str]:
+def named_values(index: Index, task: Task) -> dict[tuple[str, int], str]:
     """The user's `=>` values, by class and key."""
     valued = [(name, seed) for name, seeds in task.seeds.items() for seed in seeds if seed.value]
     keys = index.keys_of([seed.phrase for _, seed in valued])
