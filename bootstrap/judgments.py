@@ -1,9 +1,9 @@
 """Questions, and what the user has said. A question is keyed by what a person sees, never by derived data."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from bootstrap.document import Passage
 from bootstrap.results import Extent, Span
@@ -152,6 +152,20 @@ class Judgments:
         """The classes that the user has marked in text."""
         whole = {span.label for spans in self.spans.values() for span in spans}
         return whole | {question.class_name for question, yes in self.single_spans.items() if yes}
+
+    @property
+    def documents(self) -> set[str]:
+        """The documents that have any judgment."""
+        return {*self.by_document, *self.spans, *self.templates, *self.clusters}
+
+    def about(self, ids: Collection[str]) -> "Judgments":
+        """Only what is said of these documents."""
+
+        def among(layer: Mapping[str, Any]) -> dict[str, Any]:
+            return {id: layer[id] for id in ids if id in layer}
+
+        answers = {q: answer for said in among(self.by_document).values() for q, answer in said.items()}
+        return Judgments(answers, frozenset(), among(self.spans), among(self.templates), among(self.clusters))
 
     def documents_with(self, kind: str) -> set[str]:
         """The documents that have an answer of this kind, or its imported layer."""

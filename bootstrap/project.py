@@ -15,10 +15,11 @@ from typing import TYPE_CHECKING, Self
 
 from bootstrap import methods
 from bootstrap.corpus.records import DETECT, Fields
+from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
 from bootstrap.excerpts import CONTEXT
 from bootstrap.folder import Folder
-from bootstrap.judgments import Answer, DocumentQuestion
+from bootstrap.judgments import Answer, DocumentQuestion, Judgments
 from bootstrap.methods import Method
 from bootstrap.progress import SILENT, Watcher
 from bootstrap.results import Result
@@ -68,11 +69,16 @@ class Demo:
 
 
 class Project:
-    """A project's folder. A `watcher` that is a context manager is entered around each long piece of work."""
+    """A project's folder. A `watcher` that is a context manager is entered around each long piece of work.
 
-    def __init__(self, folder: str | Path = ".", watcher: Watcher = SILENT) -> None:
+    With the address of a Dask `scheduler`, texts are sent to that cluster to be parsed and extracted from.
+    """
+
+    def __init__(
+        self, folder: str | Path = ".", watcher: Watcher = SILENT, scheduler: str | None = None
+    ) -> None:
         self.folder = Folder(Path(folder).expanduser().resolve())
-        self.watcher = watcher
+        self.watcher, self.scheduler = watcher, scheduler
         if not (self.folder.root / config.TASK_FILE).is_file():
             raise BootstrapError(
                 f"{self.folder.root} is not a project: it has no {config.TASK_FILE}. "
@@ -307,7 +313,7 @@ class Project:
         width: int = CONTEXT,
         marked_by: str | None = None,
     ) -> Concordance:
-        """Keyword in context, `by` "words", "class" or "pattern". Sort by "left", "match" or "right"."""
+        """Keyword in context, `by` "words", "class", "pattern" or "rule". Sort by "left", "match" or "right"."""
         from bootstrap.analysis.concordance import search
         from bootstrap.analysis.queries import Finder
 
@@ -438,12 +444,15 @@ class Project:
     def _learn(self, store: Store, task: Task, chosen: Mapping[str, str] | None = None) -> Findings:
         self.watcher.begin("Starting")
         from bootstrap import pipeline
+        from bootstrap.language.cluster import workers_at
 
-        with self.folder.turn(self.watcher):
+        with workers_at(self.scheduler) as workers, self.folder.turn(self.watcher):
             with store.transaction():
                 documents, judgments = store.documents(), store.judgments()
                 chosen = chosen or _stored_methods(store)
-            learned = pipeline.learn(documents, task, judgments, chosen, self.folder.cache, self.watcher)
+            learned = pipeline.learn(
+                documents, task, judgments, chosen, self.folder.cache, self.watcher, workers
+            )
             self.watcher.begin("Saving")
             store.save_run(learned.model, learned.findings, learned.results, task, judgments)
         return learned.findings
@@ -452,24 +461,11 @@ class Project:
         with self.store() as store, store.transaction():
             task = store.task()
             # A task that is only a filter is learned without parsing every document.
-            whole = only == "relevance" or task.seeds or task.events
-            stored = store.results() if whole and not store.stale(task) else None
+            if (only == "relevance" or task.seeds or task.events) and not store.stale(task):
+                yield from store.each_result()
+                return
             model, documents, judgments = store.model(), store.documents(), store.judgments()
-        if stored is not None:
-            yield from stored
-            return
-        from bootstrap import pipeline
-
-        with _watching(self.watcher):
-            yield from pipeline.extract(
-                model,
-                documents,
-                judgments=judgments,
-                home=self.folder.root,
-                cache=self.folder.cache,
-                only=only,
-                watcher=self.watcher,
-            )
+        yield from self._extract(model, documents, judgments, self.folder.cache, only)
 
     def _outside_results(
         self, model: bytes, inputs: Inputs, fields: Fields, remarks: Remarks, only: str | None
@@ -477,16 +473,30 @@ class Project:
         documents = inputs.unstored(fields, remarks)
         if (first := next(documents, None)) is None:  # read early, so that a wrong path fails at once
             return
-        from bootstrap import pipeline
+        yield from self._extract(model, chain([first], documents), None, self.folder.outside_cache, only)
 
-        with _watching(self.watcher):
+    def _extract(
+        self,
+        model: bytes,
+        documents: Iterable[Document],
+        judgments: Judgments | None,
+        cache: Path | None,
+        only: str | None,
+    ) -> Iterator[Result]:
+        from bootstrap.language.cluster import workers_at
+
+        with _watching(self.watcher), workers_at(self.scheduler) as workers:
+            from bootstrap import pipeline
+
             yield from pipeline.extract(
                 model,
-                chain([first], documents),
+                documents,
+                judgments=judgments,
                 home=self.folder.root,
-                cache=self.folder.outside_cache,
+                cache=cache,
                 only=only,
                 watcher=self.watcher,
+                workers=workers,
             )
 
 

@@ -21,7 +21,7 @@ from bootstrap.judgments import (
     TemplateQuestion,
     cost,
 )
-from bootstrap.pipeline.learning import run_stages
+from bootstrap.pipeline.stages import run_stages
 from bootstrap.progress import SILENT
 from bootstrap.results import Span
 from bootstrap.review.queue import Queue

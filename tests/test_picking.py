@@ -13,7 +13,7 @@ from bootstrap.decoding import read_text
 from bootstrap.discovered import Discovered, Example, FoundClass, FoundEvent, FoundSlot, Suggestion, Term
 from bootstrap.report.discovery import discovery
 from bootstrap.task.spec import Event, Slot
-from tests.test_report import browser, visit  # noqa: F401
+from tests.test_report import visit  # noqa: F401
 from tests.test_review_prompt import Terminal
 
 MARKUP = "<img src=x onerror=alert(1)>\x1b[2J"

@@ -242,3 +242,9 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
     assert Project("news").search("exploded").total == 1
+
+
+def test_a_rule_finds_what_it_would_extract(learned_once):
+    found = learned_once.search("kidnap <object>", by="rule")
+    assert found.total and found.total >= learned_once.search("kidnapped <object>").total
+    assert learned_once.search("[Weapon]", by="rule").total == learned_once.search("[Weapon]").total

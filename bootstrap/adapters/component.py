@@ -1,7 +1,6 @@
 """A learned project as a spaCy component: `nlp.add_pipe("bootstrap", config={"project": "attacks"})`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from spacy.language import Language
@@ -19,17 +18,13 @@ class Extractor:
     def __init__(self, project: str | Path, spans_key: str = "bootstrap", ents: bool = True) -> None:
         # spaCy imports this module for every pipeline, whether or not it has this component.
         from bootstrap.language.reading import Reader
-        from bootstrap.pipeline import extract
-        from bootstrap.pipeline.model import Model
+        from bootstrap.pipeline.extraction import usable_model
         from bootstrap.project import Project
 
         opened = Project(project)
         with opened.store() as store:
             stored = store.model()
-        # Extracting from nothing checks that the model suits the language models that are installed.
-        extract(stored, (), home=opened.folder.root)
-        model = Model.load(stored)
-        self.model = replace(model, task=replace(model.task, home=opened.folder.root))
+        self.model = usable_model(stored, opened.folder.root)
         self.reader = Reader(self.model.task)
         self.spans_key, self.ents = spans_key, ents
         for name in ("templates", "date"):
@@ -49,10 +44,10 @@ class Extractor:
         from bootstrap.judgments import Judgments
         from bootstrap.pipeline.extraction import results
 
-        documents = (
+        documents = [
             Document(str(number), doc.text, {"date": str(doc._.date)} if doc._.date else {})
             for number, doc in enumerate(docs)
-        )
+        ]
         for doc, result in zip(
             docs, results(self.model, documents, self.reader, Judgments(), None), strict=True
         ):

@@ -13,17 +13,18 @@ from bootstrap.language.columns import codes
 from bootstrap.language.contexts import FORMS, Contexts
 from bootstrap.language.index import Index
 from bootstrap.language.letters import fold
-from bootstrap.language.mentions import Runs
+from bootstrap.language.mentions import NO_RUNS, Runs
 from bootstrap.language.parse import Parse
 from bootstrap.language.reading import Reader
 from bootstrap.language.tokens import Tokens
 from bootstrap.language.values import built_in_spans
 from bootstrap.methods import AUTO
 from bootstrap.pipeline.events import clauses_of
-from bootstrap.pipeline.extraction import batches
+from bootstrap.pipeline.extraction import in_batches
 from bootstrap.pipeline.model import Model
+from bootstrap.rules.matcher import find
 from bootstrap.store.snapshot import Snapshot
-from bootstrap.task.spec import BUILT_IN_CLASSES
+from bootstrap.task.spec import BUILT_IN_CLASSES, Task
 
 Matcher = Callable[[str, Tokens], Runs]
 
@@ -36,7 +37,7 @@ def find_runs(
 ) -> Matches:
     """Documents are parsed through the cache. One that lacks a `needed` word or lemma is passed over."""
     found: dict[int, set[Match]] = defaultdict(set)
-    for batch in batches(map(corpus.document, sorted(corpus.positions.values()))):
+    for batch in in_batches(map(corpus.document, sorted(corpus.positions.values()))):
         parses = reader.parse([document.text for document in batch])
         worth = [_has(parse, needed) for parse in parses]
         if any(worth):
@@ -52,17 +53,27 @@ def _has(parse: Parse, needed: Collection[str]) -> bool:
     return len(parse.words) > 0 and all(word in strings for word in needed)
 
 
+def rule_runs(task: Task, model: Model | None, query: str, tokens: Tokens) -> Runs:
+    """A class in the rule matches what the model and the project's rules tag."""
+    if not (model and model.classes):
+        return find(query, tokens, task)
+    index, names = Index.apply(tokens, model.grammar, NO_RUNS), model.classes.names
+    classified = model.classes.apply(index)
+    if model.rules:
+        classified = model.rules.apply(index, model.task, names, classified).classified or classified
+    return find(query, tokens, model.task, names, classified.marks)
+
+
 def words_of_pattern(pattern: str) -> list[str]:
     return re.findall(r"\w+", _NOT_IN_TEXT.sub(" ", _key(pattern)))
 
 
 def pattern_runs(model: Model, pattern: str, tokens: Tokens) -> Runs:
     """The phrases that a pattern with a slot extracts, or else the verbs of a clause or a trigger."""
-    nothing = np.zeros(0, int)
-    index = Index.apply(tokens, model.grammar, (nothing, nothing))
+    index = Index.apply(tokens, model.grammar, NO_RUNS)
     classified = model.classes.apply(index) if model.classes else None
     if len(links := _links(index.contexts, _key(pattern))):
-        tagged = classified.tags.mention if classified else nothing
+        tagged = classified.tags.mention if classified else NO_RUNS[0]
         slotted = np.unique(index.contexts.pattern.ids[links])
         mentions = np.concatenate([index.extractions(one, tagged) for one in slotted])
         mentions = mentions[np.isin(index.mentions.head[mentions], index.contexts.argument[links])]
@@ -71,7 +82,7 @@ def pattern_runs(model: Model, pattern: str, tokens: Tokens) -> Runs:
     clauses = clauses_of(index, model.classes.names if model.classes else (), classified, method)
     verbs = clauses.verb[clauses.pattern.map(fold).isin(_key(pattern))]
     if model.events:
-        hits = model.events.triggers.find(index, (nothing, nothing))
+        hits = model.events.triggers.find(index, NO_RUNS)
         verbs = np.union1d(verbs, hits.token[hits.trigger == codes([_key(pattern)])])
     return verbs, verbs + 1
 

@@ -66,6 +66,14 @@ class Finder:
         model = usable_model(stored, self.task().home, self.watcher)
         return self._by_parse(partial(pattern_runs, model), query, words_of_pattern(query), model.task)
 
+    def by_rule(self, query: str) -> Matches:
+        from bootstrap.analysis.parsed import rule_runs
+        from bootstrap.pipeline.extraction import usable_model
+
+        task, stored = self.task(), self.corpus.model()
+        model = usable_model(stored, task.home, self.watcher) if stored else None
+        return self._by_parse(partial(rule_runs, task, model), query, task=model.task if model else task)
+
     def _by_parse(
         self, matcher: Matcher, query: str, needed: Collection[str] = (), task: Task | None = None
     ) -> Matches:
@@ -80,4 +88,5 @@ KINDS: dict[str, Callable[[Finder, str], Matches]] = {
     "words": Finder.by_words,
     "class": Finder.by_class,
     "pattern": Finder.by_pattern,
+    "rule": Finder.by_rule,
 }

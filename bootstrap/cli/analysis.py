@@ -37,7 +37,7 @@ def search(
     context: Context,
     query: Annotated[list[str], argument("QUERY")],
     by: Annotated[
-        str | None, Option(metavar="KIND", help="Take the query for words, a class or a pattern.")
+        str | None, Option(metavar="KIND", help="Take the query for words, a class, a pattern or a rule.")
     ] = None,
     sort: Annotated[str | None, Option(metavar="PART", help="Sort by left, match or right.")] = None,
     limit: Limit = None,

@@ -17,6 +17,7 @@ from bootstrap.cli.options import (
     Json,
     Paths,
     ReadAs,
+    Scheduler,
     SplitAt,
     Table,
     TextField,
@@ -214,11 +215,12 @@ def learn(
             help="Replace its stage's default. See `bootstrap methods`.",
         ),
     ] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Grow lexicons, patterns and a filter, and store the model."""
     from bootstrap.cli.standing import show_learning, show_steps
 
-    learning = context.obj.project(rounds=True).learn(*method or ())
+    learning = context.obj.project(rounds=True, scheduler=scheduler).learn(*method or ())
     show_learning(learning)
     show_steps(learning.status.next, context.obj.command("."))
 
@@ -254,6 +256,7 @@ def review(
     who: Annotated[
         str | None, Option(metavar="NAME", help="Record the answers under this name, not your login.")
     ] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Answer the most useful questions; it relearns as you go."""
     from bootstrap.cli import review_history
@@ -264,7 +267,11 @@ def review(
     if listing:
         review_history.show(context.obj.project(), limit, kind or [], as_json)
     else:
-        run(context.obj.project(), Agenda(limit, kind or [], order, change or [], seed, who), as_json)
+        run(
+            context.obj.project(scheduler=scheduler),
+            Agenda(limit, kind or [], order, change or [], seed, who),
+            as_json,
+        )
 
 
 app.command(epilog=annotate.EXAMPLES)(annotate.annotate)
@@ -306,6 +313,7 @@ def extract(
     table: Table = None,
     split_at: SplitAt = None,
     read_as: ReadAs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Apply the model to files, or to the project's documents.
 
@@ -315,7 +323,7 @@ def extract(
 
     invocation: Invocation = context.obj
     fields = Fields(id_field, text_field, title_field, date_field, table, split_at, read_as)
-    project = invocation.project(quiet=output == "-" and out.is_terminal)
+    project = invocation.project(quiet=output == "-" and out.is_terminal, scheduler=scheduler)
     extraction = project.extract(
         *invocation.inputs(paths), only=only, min_confidence=min_confidence, fields=fields
     )

@@ -33,12 +33,12 @@ class Invocation:
             os.chdir(directory.expanduser())
         return invocation
 
-    def project(self, rounds: bool = False, quiet: bool = False) -> Project:
+    def project(self, rounds: bool = False, quiet: bool = False, scheduler: str | None = None) -> Project:
         """`quiet` is for results streamed to the terminal."""
         from bootstrap.cli.progress import TerminalWatcher
         from bootstrap.project import Project
 
-        return Project(".", SILENT if quiet else TerminalWatcher(rounds))
+        return Project(".", SILENT if quiet else TerminalWatcher(rounds), scheduler)
 
     def input(self, path: Path) -> Path:
         """The shell completes names from where it stands, so look there for what DIR does not have."""

@@ -26,6 +26,9 @@ Paths = Annotated[
     list[Path] | None,
     argument("PATH"),
 ]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Send the texts to this Dask cluster, to be parsed there.")
+]
 Json = Annotated[bool, Option("--json", help="Write JSON, for scripts.")]
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from bootstrap.document import Document
-from bootstrap.judgments import KINDS, Judgments
+from bootstrap.judgments import Judgments
 
 WORD = re.compile(r"\w+")
 SHINGLE = 4  # words
@@ -25,7 +25,7 @@ def originals(documents: Sequence[Document], judgments: Judgments) -> tuple[list
 
     Documents that the user has judged are always kept, and what was said of them passes to exact copies.
     """
-    judged = set(judgments.by_document).union(*map(judgments.documents_with, KINDS))
+    judged = judgments.documents
     heirs: dict[str, str] = {}
     kept: list[Document] = []
     seen: dict[int, list[tuple[Document, frozenset[int]]]] = {}

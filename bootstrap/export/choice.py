@@ -31,9 +31,7 @@ def export(
         losses = Losses()
         return Exported(write_annotations(store, task(), what, judged, output, losses), losses.sentences())
     if what not in (known := (*EXPORTS, RULES, "terms")):
-        raise BootstrapError(
-            f"Cannot export {what!r}. Choose from: {', '.join([*known, *WRITTEN])}."
-        )
+        raise BootstrapError(f"Cannot export {what!r}. Choose from: {', '.join([*known, *WRITTEN])}.")
     if judged:
         raise BootstrapError(f"--judged is for {', '.join(WRITTEN)}, not for {what}.")
     if what == RULES:

@@ -15,6 +15,7 @@ from bootstrap.language.tokens import Tokens
 LONGEST = 10  # tokens, unless it is a seed or one of the parser's entities
 
 Runs = tuple[Ints, Ints]
+NO_RUNS = np.zeros(0, int), np.zeros(0, int)
 
 
 @dataclass(frozen=True)

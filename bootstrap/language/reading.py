@@ -51,7 +51,7 @@ class Reader:
         """For each text, the vectors of its passages. They have no columns where there is no encoder."""
         files = find_encoder(self.task, self.watcher)
         if files is None:
-            return [np.zeros((1, 0), np.float32) for _ in texts]
+            return unread(texts)
         version = f"passages {PASSAGES_VERSION} {MOST_PASSAGES} {files.version}"
         layers = self._compute(texts, _passages, version, "Skimming", "documents")
         return [layer[0].astype(np.float32) for layer in layers]
@@ -64,6 +64,11 @@ class Reader:
         models = Task(task.language, parser=task.parser, encoder=task.encoder, home=task.home)
         named = partial(work, models, version)
         return compute(texts, named, version, self.folder, activity, self.watcher, unit, self.workers)
+
+
+def unread(texts: Sequence[str]) -> list[Floats]:
+    """What stands for the passages of texts that no encoder has read."""
+    return [np.zeros((1, 0), np.float32)] * len(texts)
 
 
 def _parse(task: Task, version: str, texts: list[str]) -> list[Layer]:

@@ -23,6 +23,7 @@ from bootstrap.judgments import Judgments, PhraseQuestion
 from bootstrap.language.columns import incidence
 from bootstrap.language.general import stems
 from bootstrap.language.index import Index
+from bootstrap.language.mentions import NO_RUNS
 from bootstrap.language.reading import Reader
 from bootstrap.language.tokens import Tokens
 from bootstrap.language.workers import dismiss_workers
@@ -38,7 +39,6 @@ from bootstrap.task.spec import Task
 LEAST_WORDS = 1_000  # for classes and events
 AMPLE_WORDS = 20_000
 BACKGROUND = 0.15  # how much a document counts that is not relevant, when phrases are chosen for classes
-NOTHING = np.zeros(0, int), np.zeros(0, int)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Discoverer:
         tokens = Tokens(documents, parses)
         del parses  # `tokens` has its own copy
         self.watcher.begin("Finding terms")
-        return Index.fit(tokens, self.task.language, (), (), NOTHING)
+        return Index.fit(tokens, self.task.language, (), (), NO_RUNS)
 
     def _grouped(
         self, found: Discovered, candidates: Candidates, chance: Floats, relevant: Bools | None
@@ -107,7 +107,7 @@ class Discoverer:
     def _triggers(self, index: Index) -> Iterator[Suggestion]:
         """Words that are used like an event's triggers, and in the documents that have those."""
         tokens, events = index.tokens, self.task.events
-        hits = Triggers.fit(index, events).find(index, NOTHING)
+        hits = Triggers.fit(index, events).find(index, NO_RUNS)
         seen = incidence(tokens.document[hits.token], hits.event, (len(tokens.documents), len(events)))
         seeds = index.keys_of([seed.phrase for seeds in self.task.seeds.values() for seed in seeds])
         things = np.zeros(tokens.size)

@@ -13,12 +13,13 @@ from bootstrap.errors import BootstrapError
 from bootstrap.language.index import Grammar
 from bootstrap.pipeline.classes import ClassModel
 from bootstrap.pipeline.events import EventModel
+from bootstrap.pipeline.gate import Gate
 from bootstrap.pipeline.rules import RuleModel
 from bootstrap.pipeline.slots import SlotModel
 from bootstrap.relevance import Filter
 from bootstrap.task.spec import Task
 
-VERSION = 1  # raise it when a stored model would no longer mean the same
+VERSION = 2  # raise it when a stored model would no longer mean the same
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Model:
     slots: SlotModel | None = None
     choosers: tuple[Chooser, ...] = ()
     rules: RuleModel | None = None
+    gate: Gate | None = None
 
     def dump(self) -> bytes:
         return json.dumps(VERSION).encode() + b"\n" + zlib.compress(TypeAdapter(Model).dump_json(self), 1)

@@ -16,7 +16,9 @@ from bootstrap.relevance import Collection, Fitted
 
 @dataclass(frozen=True)
 class Run:
-    documents: Sequence[Document]  # without copies, in an order that depends only on their texts
+    documents: Sequence[
+        Document
+    ]  # without copies or the unsampled, in an order that depends only on their texts
     judgments: Judgments
     methods: Mapping[str, str]
     model: Model
@@ -29,3 +31,4 @@ class Run:
     fitted: Fitted
     grown: Grown | None
     discovery: Discovery | None
+    unsampled: Sequence[str]  # the ids of the documents that a large corpus had no room for

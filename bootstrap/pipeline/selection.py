@@ -11,6 +11,7 @@ from bootstrap.corpus.duplicates import originals
 from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
 from bootstrap.judgments import Judgments
+from bootstrap.language.reading import unread
 from bootstrap.methods import AUTO
 from bootstrap.pipeline.analysis import labels_of, overruled
 from bootstrap.pipeline.retrieval import Retriever
@@ -57,7 +58,7 @@ def select(
 
 def _filtered(texts: Sequence[str], labels: Mapping[int, bool]) -> Floats:
     """The filter's opinion where it is favourable. It goes by words alone, so no model reads the whole corpus."""
-    collection = relevance.Collection.of(texts, [np.zeros((1, 0), np.float32)] * len(texts))
+    collection = relevance.Collection.of(texts, unread(texts))
     chance = overruled(relevance.fit(collection, labels, np.zeros((len(texts), 0)), AUTO).relevance, labels)
     return chance * (chance >= 0.5)
 

@@ -9,8 +9,8 @@ from threadpoolctl import ThreadpoolController
 from bootstrap.discourse.drafts import is_relation
 from bootstrap.document import Document
 from bootstrap.judgments import Answer, Judgments, Question, TemplateQuestion, cost
-from bootstrap.pipeline.learning import run_stages
 from bootstrap.pipeline.run import Run
+from bootstrap.pipeline.stages import run_stages
 from bootstrap.progress import SILENT, Watcher
 from bootstrap.review.askers import ASKERS, Proposal
 from bootstrap.review.live import Live

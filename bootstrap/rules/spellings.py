@@ -8,7 +8,7 @@ import numpy as np
 
 from bootstrap.arrays import Ints, matching
 from bootstrap.language.columns import Column
-from bootstrap.language.spelling import DASHES
+from bootstrap.language.letters import DASHES
 from bootstrap.language.tokens import Tokens
 from bootstrap.task.rules.building import compiled
 

@@ -218,6 +218,12 @@ class Store:
         with self._learned():
             return result_tables.read(self._db)
 
+    def each_result(self) -> Iterator[Result]:
+        """The same, read one at a time."""
+        with self._learned():
+            for (id,) in self._db.execute("SELECT document FROM relevance ORDER BY rowid"):
+                yield from result_tables.read(self._db, id)
+
     def result(self, id: str) -> Result | None:
         """None if the latest run did not see the document."""
         with self._learned():
