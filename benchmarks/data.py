@@ -3,10 +3,10 @@
 import gzip
 import json
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ Record = Mapping[str, Any]
 
 LABELS_OF_EACH_KIND = 10
 SEEDS_A_CLASS = 10
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n\s*")
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,16 @@ class DataSet:
             for document in chance.sample([d for d in training if d["label"] == label], LABELS_OF_EACH_KIND)
         ]
 
-    def marked(self, words: float) -> list[Record]:
-        """The spans of the first training documents, as many as come nearest to so many words."""
+    def marked(self, words: float) -> tuple[list[Record], list[Record]]:
+        """The training text in two parts: with its spans, up to the last sentence within so many words; the rest."""
         training = self.split("train")
-        totals = accumulate(len(document["text"].split()) for document in training)
-        _, count = min((abs(total - words), -count) for count, total in enumerate(totals, 1))
-        return [{"id": document["id"], "spans": document["spans"]} for document in training[: abs(count)]]
+        for number, document in enumerate(training):
+            size = len(document["text"].split())
+            if size > words:
+                front, back = _cut(document, int(words))
+                return [*training[:number], *front], [back, *training[number + 1 :]]
+            words -= size
+        return training, []
 
     def random_seeds(self) -> dict[str, list[str]]:
         """Ten distinct gold strings a class. A rare string is as likely to be drawn as a common one."""
@@ -97,6 +102,20 @@ def write_lines(path: Path, records: Iterable[Record]) -> Path:
 def write_texts(path: Path, documents: Iterable[Record]) -> Path:
     """Write documents without their gold, which the learner must never see."""
     return write_lines(path, ({"id": document["id"], "text": document["text"]} for document in documents))
+
+
+def _cut(document: Record, words: int) -> tuple[list[Record], Record]:
+    """The first sentences, if any fit in so many words, and the others as a document of their own."""
+    text, spans = document["text"], document["spans"]
+    ends = (
+        end
+        for end in (match.end() for match in SENTENCE_END.finditer(text))
+        if 0 < len(text[:end].split()) <= words and not any(s["start"] < end < s["end"] for s in spans)
+    )
+    if not (end := max(ends, default=0)):
+        return [], document
+    front = {"id": document["id"], "text": text[:end], "spans": [s for s in spans if s["end"] <= end]}
+    return [front], {"id": f"{document['id']} (continued)", "text": text[end:]}
 
 
 def _labelled_by_topic(document: Record, topic: str) -> Record:

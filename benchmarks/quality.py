@@ -33,8 +33,8 @@ def spans(bench: Bench, trial: Trial, system: System = product) -> Figures:
     scores = score(bench.gold(trial), system(bench, trial)).spans
     assert scores
     figures = _figures(scores.total)
-    # Answers move the best phrases out of the learned ones, so the measure would punish them.
-    if system is product and not trial.answers:
+    # Answers and marks move the best phrases out of the learned ones, so the measure would punish them.
+    if system is product and not (trial.answers or trial.marked):
         gold = gold_strings(bench.data_set(trial).split("train"))
         figures["lexicon_precision"] = lexicon_precision(bench.lexicon(trial), gold)
     return figures

@@ -2,7 +2,9 @@
 
 import shutil
 import tempfile
+import time
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.data import DataSet, Record, read_lines, write_lines, write_texts
@@ -34,6 +36,7 @@ class Trial:
 class Trained:
     project: Project
     waits: tuple[float, ...] = ()  # seconds, for each question but the first
+    seconds: float = 0.0  # that `learn` took
 
 
 class Bench:
@@ -41,7 +44,7 @@ class Bench:
 
     def __init__(self, data: Path, split: str, scratch: Path, cache: Path) -> None:
         self.data, self.split, self.scratch, self.cache = data, split, scratch, cache
-        self._stocked: dict[str, Project] = {}
+        self._stocked: dict[tuple[str, float], Project] = {}
         self._trained: dict[Trial, Trained] = {}
 
     def data_set(self, trial: Trial) -> DataSet:
@@ -55,16 +58,23 @@ class Bench:
 
     def prepared(self, trial: Trial) -> Project:
         """A new project that has the trial's text, seeds and labels, and has not learned yet."""
-        data, project = self.data_set(trial), self._with_text(trial).copy(self.new_folder())
+        data = self.data_set(trial)
+        project = self.unseeded(trial) if trial.marked else self._with_text(trial).copy(self.new_folder())
         if trial.random_seeds:
             for name, seeds in data.random_seeds().items():
                 (project.folder / "seeds" / f"{name}.txt").write_text("\n".join(seeds), encoding="utf-8")
         if trial.marked:
-            for seeds_file in project.folder.glob("seeds/*.txt"):
-                seeds_file.write_text("")
-            project.run("label", write_lines(project.folder / "marked.jsonl", data.marked(trial.marked)))
+            spans = ({"id": one["id"], "spans": one["spans"]} for one in data.marked(trial.marked)[0])
+            project.run("label", write_lines(project.folder / "marked.jsonl", spans))
         if trial.draw is not None:
             project.run("label", write_lines(project.folder / "labels.jsonl", data.labels(trial.draw)))
+        return project
+
+    def unseeded(self, trial: Trial) -> Project:
+        """A new project with the trial's text, whose seed files only name the classes."""
+        project = self._with_text(trial).copy(self.new_folder())
+        for seeds_file in project.folder.glob("seeds/*.txt"):
+            seeds_file.write_text("")
         return project
 
     def trained(self, trial: Trial) -> Trained:
@@ -88,20 +98,22 @@ class Bench:
         return read_lines(project.folder / "lexicon.jsonl")
 
     def _with_text(self, trial: Trial) -> Project:
-        if trial.set not in self._stocked:
+        key = trial.set, trial.marked
+        if key not in self._stocked:
             data, project = self.data_set(trial), Project(self.new_folder(), self.cache)
             project.run("init", project.folder)
             # Contents only: the data folder may be read-only, and some rows change the seeds.
             for file in (*data.folder.glob("bootstrap.toml"), *data.folder.glob("seeds/*.txt")):
                 shutil.copyfile(file, project.folder / file.relative_to(data.folder))
-            project.run("add", write_texts(self.scratch / f"{trial.set}-train.jsonl", data.split("train")))
-            self._stocked[trial.set] = project
-        return self._stocked[trial.set]
+            texts = chain(*data.marked(trial.marked)) if trial.marked else data.split("train")
+            project.run("add", write_texts(self.scratch / f"{trial.set}-train.jsonl", texts))
+            self._stocked[key] = project
+        return self._stocked[key]
 
     def _learn(self, trial: Trial) -> Trained:
-        project = self.prepared(trial)
+        project, started = self.prepared(trial), time.perf_counter()
         project.run("learn", *(f"--method={name}" for name in trial.methods))
-        return Trained(project)
+        return Trained(project, seconds=time.perf_counter() - started)
 
     def _review(self, trial: Trial) -> Trained:
         project = self.trained(trial.unanswered).project.copy(self.new_folder())

@@ -1,9 +1,11 @@
 """What one stage hands to the next. Stages share these types, and never import each other."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bootstrap.arrays import Bools, Codes, Floats, Ints
+import numpy as np
+
+from bootstrap.arrays import Array, Bools, Codes, Floats, Ints, apart
 
 SEED, ANSWER = 2, 1
 
@@ -16,6 +18,8 @@ class Given:
     excluded: Sequence[Codes]  # by `!phrase`
     accepted: Sequence[Codes]
     refused: Sequence[Codes]
+    marked: Sequence[Codes]  # in most of their uses in marked-up text; they count as seeds
+    unmarked: Sequence[Codes]  # whole phrases there that were never marked; they teach, but are not barred
     verdicts: Ints  # pattern by class: 1 for yes, -1 for no
 
 
@@ -50,12 +54,30 @@ class Tags:
 
 @dataclass(frozen=True)
 class Marks:
-    """Runs of tokens that are of a class, in the text's order. They need not be candidates."""
+    """Runs of tokens that are of a class. They need not be candidates. As an output, they are `apart`."""
 
     start: Ints
     end: Ints
     label: Ints
     confidence: Floats
+
+    @staticmethod
+    def joined(parts: Sequence["Marks"]) -> "Marks":
+        return Marks(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __getitem__(self, rows: Array) -> "Marks":
+        return Marks(self.start[rows], self.end[rows], self.label[rows], self.confidence[rows])
+
+    def shifted(self, tokens: int) -> "Marks":
+        return replace(self, start=self.start + tokens, end=self.end + tokens)
+
+    def apart(self, priority: Floats) -> "Marks":
+        """In the text's order, less any that overlaps one of a higher priority."""
+        rows = apart(self.start, self.end, priority)
+        return self[rows[np.argsort(self.start[rows])]]
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from bootstrap.arrays import Array, Floats
 
 Blocks = Sequence[Floats | csr_array]  # side by side, they are one matrix
 INTERCEPT_SCALE = 5.0  # the intercept is penalised as a constant column of this value would be
+CURVATURE = 0.05  # a usual p(1 - p)
 
 
 @dataclass(frozen=True)
@@ -73,27 +74,43 @@ def _minimise(
     steps: int,
     intercept: float,
 ) -> Linear:
-    # Scaling each column by its curvature lets a few dozen steps suffice.
+    broadcast = (slice(None), *(None for _ in classes))
+    sizes = step_sizes(blocks, weights, ridge, CURVATURE, intercept)
+
+    def unpack(values: Floats) -> Linear:
+        return Linear(values[:-1], np.asarray(intercept * values[-1]))
+
+    def total(values: Floats) -> tuple[float, Floats]:
+        losses, slopes = loss(unpack(values)(blocks) + offset)
+        slopes = (slopes * weights[broadcast]).astype(np.float32)
+        gradient = np.concatenate([*(block.T @ slopes for block in blocks), [intercept * slopes.sum(axis=0)]])
+        return weights @ losses.astype(float), gradient
+
+    return unpack(descend(total, np.broadcast_to(sizes[broadcast], (len(sizes), *classes)), ridge, steps))
+
+
+def step_sizes(blocks: Blocks, weights: Floats, ridge: float, curvature: float, intercept: float) -> Floats:
+    """For each column and then the intercept. Scaling each by its curvature lets a few dozen steps suffice."""
     squares = [
         np.einsum("ij,ij,i->j", b, b, weights) if isinstance(b, np.ndarray) else b.power(2).T @ weights
         for b in blocks
     ]
-    curvature = np.concatenate([*squares, [intercept**2 * weights.sum()]])
-    broadcast = (slice(None), *(None for _ in classes))
-    scale = (1 / np.sqrt(ridge + 0.05 * curvature))[broadcast]
+    return 1 / np.sqrt(ridge + curvature * np.concatenate([*squares, [intercept**2 * weights.sum()]]))
 
-    def unpack(scaled: Floats) -> tuple[Floats, Linear]:
-        values = (scaled.reshape(-1, *classes) * scale).astype(np.float32)
-        return values, Linear(values[:-1], np.asarray(intercept * values[-1]))
+
+def descend(
+    loss: Callable[[Floats], tuple[float, Floats]], scale: Floats, ridge: float, steps: int
+) -> Floats:
+    """The values, shaped as `scale`, with the least loss and ridge penalty. `loss` also gives its gradient."""
+
+    def unscaled(scaled: Floats) -> Floats:
+        return (scaled.reshape(scale.shape) * scale).astype(np.float32)
 
     def objective(scaled: Floats) -> tuple[float, Floats]:
-        values, model = unpack(scaled)
-        losses, slopes = loss(model(blocks) + offset)
-        slopes = (slopes * weights[broadcast]).astype(np.float32)
-        gradient = np.concatenate([*(block.T @ slopes for block in blocks), [intercept * slopes.sum(axis=0)]])
-        value = weights @ losses.astype(float) + 0.5 * ridge * np.square(values, dtype=float).sum()
+        values = unscaled(scaled)
+        value, gradient = loss(values)
+        value += 0.5 * ridge * np.square(values, dtype=float).sum()
         return float(value), ((gradient + ridge * values) * scale).ravel()
 
-    start = np.zeros(len(curvature) * int(np.prod(classes)))
     options = {"maxiter": steps, "ftol": 1e-6, "maxcor": 6}
-    return unpack(minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x)[1]
+    return unscaled(minimize(objective, np.zeros(scale.size), jac=True, method="L-BFGS-B", options=options).x)

@@ -57,6 +57,7 @@ def test_the_loop_records_rounds_and_why_it_stopped_and_obeys_a_refused_pattern(
             [none],
             np.arange(7) < 2,
             verdicts,
+            np.zeros(7, bool),
         )
         return classic.grow(pool, classic.mutual)
 

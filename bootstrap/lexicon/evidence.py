@@ -25,6 +25,7 @@ class Pool:
     accepted: Sequence[Ints]  # by class: phrases that the user said yes to
     judged: Bools  # the user has said something of the phrase
     verdicts: Ints  # pattern by class: 1 where the user said yes, -1 where no
+    marked: Bools  # it is a seed only because the user marked it in some text
 
     @cached_property
     def weight(self) -> Floats:

@@ -56,15 +56,17 @@ def learn(
     # A phrase that is given for two classes would pull them together, and teaches neither.
     shared = (said[phrases] > 0) & ((said[phrases] > 0).sum(axis=1, keepdims=True) > 1)
     taught = said[phrases] * ~(shared & ((said[phrases] > 0) & ~shared).any(axis=0))
+    unmarked = np.column_stack([np.isin(mentions.keys, some) for some in given.unmarked]) & (said == 0)
     pool = Pool(
         direction(mean[phrases] @ profiles),
         extracted[phrases],
         standalone[phrases],
-        ((can_be_name[:, None] | ~of_names) & (said >= 0) & (said > 0).any(axis=0))[phrases],
+        ((can_be_name[:, None] | ~of_names) & (said >= 0) & ~unmarked & (said > 0).any(axis=0))[phrases],
         [np.flatnonzero(column == SEED) for column in taught.T],
         [np.flatnonzero(column == ANSWER) for column in taught.T],
-        np.count_nonzero(taught, axis=1) > 0,
+        (np.count_nonzero(taught, axis=1) > 0) | unmarked[phrases].any(axis=1),
         given.verdicts,
+        (said == SEED).any(axis=1)[phrases] & ~np.isin(mentions.keys[phrases], np.concatenate(given.seeds)),
     )
 
     growth = selftraining.grow(pool) if method == "auto" else classic.grow(pool, classic.STEPS[method])
@@ -89,7 +91,8 @@ def learn(
 
 def _verdicts(corpus: Codes, given: Given) -> tuple[Codes, Ints]:
     """The corpus's phrases and the user's, which other documents may have, and what the user said of each."""
-    lists = (given.accepted, ANSWER), (given.seeds, SEED), (given.refused, -ANSWER), (given.excluded, -SEED)
+    lists = [(given.accepted, ANSWER), (given.marked, SEED), (given.seeds, SEED)]
+    lists += [(given.refused, -ANSWER), (given.excluded, -SEED)]
     keys = np.unique(np.concatenate([corpus, *(some for by_class, _ in lists for some in by_class)]))
     verdicts = np.zeros((len(keys), len(given.seeds)), np.int8)
     for by_class, value in lists:

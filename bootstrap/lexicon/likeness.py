@@ -54,6 +54,8 @@ class Likeness:
             np.median(vectors[some] @ centres[k]) if len(some) else 1 for k, some in enumerate(seeds)
         ]
         moved = cls(centres, _bounded(agreement), broad)
+        # Marked phrases lie close because their few documents do, which says nothing of the class's width.
+        seeds = [some[~pool.marked[some]] for some in seeds]
         # What one class gives up may fall to another, which is why they are focused twice.
         return moved._focused(pool, seeds, moved._focused(pool, seeds, moved))
 

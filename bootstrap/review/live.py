@@ -12,7 +12,7 @@ from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.rulings import lessons_of
 from bootstrap.pipeline.run import Run
 from bootstrap.pipeline.slots import taught
-from bootstrap.tagging.tagger import Examples
+from bootstrap.tagging.tagger import Examples, corrected
 
 ANSWER_WEIGHT = 0.2  # the questions were chosen for being odd, so their answers generalise little
 
@@ -41,7 +41,7 @@ class Live:
         """Regrowing the lexicons is too slow here, so the new answers correct the tagger, only to choose questions."""
         run, index = self.run, self.run.index
         model, classified = run.model.classes, run.analysis.classified
-        if not (model and model.tagger and classified):
+        if not (model and classified):
             return
         new = [
             (question, answer.yes)
@@ -56,8 +56,7 @@ class Live:
         examples = Examples(
             *map(np.array, (likeliest, labels, [yes for _, yes in new], [ANSWER_WEIGHT] * len(new)))
         )
-        tagger = model.tagger.corrected(classified.candidates, examples)
-        self.mention_chances = tagger.chances(index, classified.candidates)
+        self.mention_chances = corrected(classified.tags.chance, classified.candidates, examples)
 
     def refit_offers(self, judgments: Judgments) -> None:
         if self.offered and self.slots:

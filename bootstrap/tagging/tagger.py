@@ -1,13 +1,13 @@
 """Choose the mentions of each class.
 
 The cues give every candidate a prior. A classifier then learns from the corpus which words and neighbours go
-with the confident choices, and a second one learns from the user's answers where both still err.
+with the confident choices.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from bootstrap.arrays import Bools, Floats, Ints, in_chunks, locate, ranges
 from bootstrap.evidence import Tags, Typing
@@ -24,6 +24,8 @@ CONTEXT_RIDGE = 1.0
 ANSWER_RIDGE = 1.0
 MOST_EXAMPLES = 30_000
 GIVEN_CONFIDENCE = 0.8
+SUREST = 1e-6
+LEAST_WHOLE = -2.2
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,6 @@ class Candidates:
 @dataclass(frozen=True)
 class Tagger:
     context: Linear
-    answers: Linear | None = None
 
     @classmethod
     def fit(cls, index: Index, candidates: Candidates, classes: int) -> "Tagger":
@@ -86,32 +87,12 @@ class Tagger:
         targets = np.column_stack([targets, ~targets.any(axis=1)])
         return cls(fit_logistic(rows_of(candidates.blocks[:2], use), targets, CONTEXT_RIDGE, steps=25))
 
-    def corrected(self, candidates: Candidates, examples: Examples) -> "Tagger":
-        """This tagger, having learned from the user's judgments."""
-        at = locate(examples.mention, candidates.rows)
-        seen = np.append(candidates.label, -1)[at] == examples.label
-        if not seen.any():
-            return replace(self, answers=None)
-        at = at[seen]
-        offset = self._unanswered(candidates)[at]
-        fitted = fit_logistic(
-            _answer_blocks(candidates, at, self.context.weights.shape[1] - 1),
-            examples.right[seen],
-            ANSWER_RIDGE,
-            examples.weight[seen],
-            offset,
-            intercept=0.3,
-        )
-        return replace(self, answers=fitted)
-
     def chances(self, index: Index, candidates: Candidates) -> Floats:
         """For every mention, that it is of its likeliest class."""
-        odds = self._unanswered(candidates)
-        if self.answers:
-            classes = self.context.weights.shape[1] - 1
-            odds = odds + self.answers(_answer_blocks(candidates, slice(None), classes))
+        scores = self.context(candidates.blocks[:2])
+        learned = scores[np.arange(len(scores)), candidates.label] - scores[:, -1]
         chances = np.zeros(len(index.mentions), np.float32)
-        chances[candidates.rows] = expit(odds)
+        chances[candidates.rows] = expit((1 - CONTEXT_SHARE) * candidates.prior + CONTEXT_SHARE * learned)
         return chances
 
     def tag(self, index: Index, cues: Cues, candidates: Candidates) -> Tags:
@@ -131,26 +112,49 @@ class Tagger:
         )
         return Tags(chosen, cues.likeliest[chosen], confidence[chosen], chances, cues.likeliest)
 
-    def _unanswered(self, candidates: Candidates) -> Floats:
-        scores = self.context(candidates.blocks[:2])
-        learned = scores[np.arange(len(scores)), candidates.label] - scores[:, -1]
-        return np.asarray((1 - CONTEXT_SHARE) * candidates.prior + CONTEXT_SHARE * learned)
+
+def corrected(chances: Floats, candidates: Candidates, examples: Examples) -> Floats:
+    """Any tagger's `chances`, once a classifier has learned from the user's answers where they err."""
+    at = locate(examples.mention, candidates.rows)
+    seen = np.append(candidates.label, -1)[at] == examples.label
+    if not seen.any():
+        return chances
+    dense, edges, cued = candidates.blocks
+    label = np.eye(candidates.label.max() + 1, dtype=np.float32)[candidates.label]
+    blocks, at = [0.5 * dense, 0.3 * edges, cued, label], at[seen]
+    odds = logit(np.clip(chances[candidates.rows], SUREST, 1 - SUREST))
+    answers = fit_logistic(
+        rows_of(blocks, at),
+        examples.right[seen],
+        ANSWER_RIDGE,
+        examples.weight[seen],
+        odds[at],
+        intercept=0.3,
+    )
+    chances = chances.copy()
+    chances[candidates.rows] = expit(odds + answers(blocks))
+    return chances
 
 
 def lookup(index: Index, typing: Typing) -> Tags:
     """The lexicons' longest matches."""
-    listed = typing.member & (typing.given >= 0)
+    return _listed(index, typing, typing.member, index.mentions.end - index.mentions.start)
+
+
+def matches(index: Index, typing: Typing) -> Tags:
+    """The matches that are fit to learn from: the most whole, and written as names where the seeds are."""
+    fit = (index.named[:, None] | ~typing.of_names) & (index.wholeness[:, None] > LEAST_WHOLE)
+    return _listed(index, typing, typing.member & (fit | (typing.given > 0)), index.wholeness)
+
+
+def _listed(index: Index, typing: Typing, member: Bools, priority: Floats) -> Tags:
+    listed = member & (typing.given >= 0)
     label = np.where(listed, typing.local_odds, -np.inf).argmax(axis=1)
     odds = typing.odds[np.arange(len(label)), label]
     chance = np.where(typing.given.max(axis=1) > 0, 1, np.maximum(expit(odds), 0.5)) * listed.any(axis=1)
     rows = np.flatnonzero(chance)
-    chosen = rows[_apart(index, rows, (index.mentions.end - index.mentions.start)[rows], chance[rows] > 0)]
+    chosen = np.sort(index.apart(rows, priority[rows]))
     return Tags(chosen, label[chosen], chance[chosen], chance, label)
-
-
-def _answer_blocks(candidates: Candidates, at: Ints | slice, classes: int) -> Blocks:
-    dense, edges, cued = rows_of(candidates.blocks, at)
-    return [0.5 * dense, 0.3 * edges, cued, np.eye(classes, dtype=np.float32)[candidates.label[at]]]
 
 
 def _apart(index: Index, rows: Ints, priority: Floats, wanted: Bools) -> Ints:
