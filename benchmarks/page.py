@@ -35,6 +35,25 @@ SUITES = {
         "Except for `random-seeds`, the seeds are each class's ten most frequent gold strings.",
         {"lexicon_precision": "Lexicon precision", **ACCURACY},
     ),
+    "markup": Suite(
+        "Mark-up",
+        "No seeds. A number is the words that are marked, and all are where there is none. `Ratio` is the time of "
+        "`learn` on parsed text, against `en_core_web_sm` parsing it.",
+        {**ACCURACY, "filler_f1": "Filler F1", "ratio": "Ratio"},
+    ),
+    "cycle": Suite(
+        "Correcting pre-tagged text",
+        "Actions over the first 100 training documents. Both sides may mark or delete all equal strings at once, "
+        "except in the columns for single spans.",
+        {
+            "correcting": "Correcting",
+            "scratch": "From scratch",
+            "share": "Share",
+            "correcting_singly": "Correcting singly",
+            "scratch_singly": "From scratch singly",
+            "share_singly": "Share singly",
+        },
+    ),
     "relevance": Suite(
         "Relevance",
         "From ten relevant and ten irrelevant documents. A topic's figures are means of three draws.",
@@ -128,7 +147,9 @@ def render(results: Mapping[str, Result]) -> str:
 
 
 def show(name: str, value: float) -> str:
-    """Speed is given to three digits, and all else in percent."""
+    """Counts are given whole, speed to three digits, and all else in percent."""
+    if name.startswith(("correcting", "scratch")):
+        return f"{value:,}"
     if name in WRAPPER_COSTS:
         return f"{value:.0f}"
     return f"{value:.3g}" if name in SUITES["speed"].columns else f"{100 * value:.1f}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import partial
 
-from benchmarks import audit, discovery, quality, speed, wrappers
+from benchmarks import audit, discovery, markup, quality, speed, wrappers
 from benchmarks.alterations import ALTERATIONS
 from benchmarks.quality import Figures
 from benchmarks.trials import Bench, Trial
@@ -117,6 +117,7 @@ def _wrappers() -> Iterator[Row]:
 
 ROWS = (
     *_spans(),
+    *(Row(*row) for row in markup.rows()),
     *_relevance(),
     *_templates(),
     *_audits(),

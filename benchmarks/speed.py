@@ -35,14 +35,14 @@ def relearn(bench: Bench, trial: Trial) -> Figures:
 
 def wait(bench: Bench, trial: Trial) -> Figures:
     """The 95th percentile of the wait from an answer to the next question."""
-    return _against_stock(bench, trial, quantiles(bench.trained(trial).waits, n=20, method="inclusive")[-1])
+    return against_stock(bench, trial, quantiles(bench.trained(trial).waits, n=20, method="inclusive")[-1])
 
 
 def figures_of(bench: Bench, trial: Trial, usage: Usage) -> Figures:
-    return {**_against_stock(bench, trial, usage.seconds), "peak_gigabytes": usage.peak_bytes / 1e9}
+    return {**against_stock(bench, trial, usage.seconds), "peak_gigabytes": usage.peak_bytes / 1e9}
 
 
-def _against_stock(bench: Bench, trial: Trial, seconds: float) -> Figures:
+def against_stock(bench: Bench, trial: Trial, seconds: float) -> Figures:
     stock = _stock_seconds(bench, trial.set)
     return {"seconds": seconds, "stock_seconds": stock, "ratio": seconds / stock}
 

@@ -82,3 +82,14 @@ def group_max(groups: Ints, values: Floats, size: int, empty: float = 0.0) -> Fl
 def best_first(scores: Floats) -> Ints:
     """Positions by falling score; ties keep their order."""
     return np.argsort(-scores, kind="stable")
+
+
+def apart(starts: Ints, ends: Ints, priority: Floats) -> Ints:
+    """Positions of these ranges by falling priority, less any that overlaps one before it."""
+    order = best_first(priority)
+    taken, chosen = bytearray(int(ends.max(initial=0))), []
+    for row, start, end in zip(order.tolist(), starts[order].tolist(), ends[order].tolist(), strict=True):
+        if 1 not in taken[start:end]:
+            taken[start:end] = b"\1" * (end - start)
+            chosen.append(row)
+    return np.array(chosen, int)

@@ -33,8 +33,16 @@ METHODS = (
     Method("patterns", "autoslog-ts", "Ranks every pattern by the relevant documents.", "Riloff 1996"),
     Method("patterns", "exdisco", "Grows event patterns and relevant documents.", "Yangarber et al. 2000"),
     Method("patterns", "qdie", "Ranks the subtrees of retrieved documents by TF-IDF.", "Sudo et al. 2003"),
-    Method("tagging", AUTO, "A classifier of mentions in context, trained on the lexicons' matches."),
+    Method("tagging", AUTO, "Mentions in context, from the lexicons; with mark-up, stacked under a CRF."),
     Method("tagging", "lookup", "The lexicon's longest matches."),
+    Method("tagging", "hmm", "Each class generates words, backing off to their forms.", "Bikel et al. 1997"),
+    Method("tagging", "hmm-em", "`hmm`, then EM over the text that is not marked.", "Merialdo 1994"),
+    Method(
+        "tagging", "maxent", "Classifies each token, with other taggers as features.", "Borthwick et al. 1998"
+    ),
+    Method("tagging", "memm", "`maxent`, given the state of the token before.", "McCallum et al. 2000"),
+    Method("tagging", "crf", "A linear-chain conditional random field.", "Lafferty et al. 2001"),
+    Method("tagging", "tree", "A decision tree gives each token's chances.", "Sekine et al. 1998"),
     Method("tagging", "brill", "A sequence of rules, each removing the most error.", "Day et al. 1997"),
     Method("tagging", "whisk", "Rules grown from one example; multi-slot.", "Soderland 1999"),
     Method("tagging", "grid", "Rules grown from what all examples share most.", "Xiao et al. 2003"),

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from bootstrap.arrays import Bools, Codes, Floats, Ints, best_first, locate, unit
+from bootstrap.arrays import Bools, Codes, Floats, Ints, apart, locate, unit
 from bootstrap.document import Passage
 from bootstrap.language import abbreviations, mentions
 from bootstrap.language.columns import incidence
@@ -156,14 +156,7 @@ class Index:
 
     def apart(self, rows: Ints, priority: Floats) -> Ints:
         """These mentions by falling priority, less any that overlaps one before it."""
-        rows = rows[best_first(priority)]
-        taken, chosen = bytearray(self.tokens.size), []
-        edges = self.mentions.start[rows].tolist(), self.mentions.end[rows].tolist()
-        for mention, start, end in zip(rows.tolist(), *edges, strict=True):
-            if 1 not in taken[start:end]:
-                taken[start:end] = b"\1" * (end - start)
-                chosen.append(mention)
-        return np.array(chosen, int)
+        return rows[apart(self.mentions.start[rows], self.mentions.end[rows], priority)]
 
     def keys_of(self, phrases: Sequence[str]) -> Codes:
         """Each phrase's key. Where capitals hide whether it is a plural, the corpus decides."""

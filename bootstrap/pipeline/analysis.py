@@ -68,9 +68,8 @@ class Analysis:
             for document, start, end, label, chance, rule in zip(
                 *(c.tolist() for c in columns), credits, strict=True
             ):
-                spans[document].append(
-                    Span(*self.index.tokens.extent(start, end), model.classes.names[label], chance, rule)
-                )
+                extent = model.classes.trims.extent(self.index.tokens, start, end, label)
+                spans[document].append(Span(*extent, model.classes.names[label], chance, rule))
         return spans
 
     def drafts(self, model: Model, judged: Judged) -> Templates:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
-from scipy.special import log_expit
+from scipy.special import log_expit, logit
 
 from bootstrap.arrays import Floats
 from bootstrap.discourse.offers import Fits
@@ -23,6 +23,7 @@ STRANGERS, TWINS = 0.4, 0.7  # kinships of classes
 RIVAL_SEED = -5.0  # for a seed of another class
 NAMELESS = -3.5  # for a common phrase in a class of names, such as "its cable business" among companies
 NEVER = -30.0
+UNTAGGED = 1e-3  # the least chance that a tagger which learned from mark-up is taken to give
 LEAST_CONFIRMED = -1.5
 VIEWS = 6  # the fields of `Fits`
 
@@ -98,4 +99,12 @@ def _seeded(index: Index, classified: Classified, column: int) -> Floats:
         classified.tags.chance,
         given == SEED,
     )
-    return np.stack(views, dtype=np.float32, casting="unsafe")
+    table = np.stack(views, dtype=np.float32, casting="unsafe")
+    if taught := classified.taught[column]:
+        # Mark-up says better than likeness which mentions are of the class, and where they end.
+        odds = logit(
+            np.clip(classified.tags.chance * (classified.tags.likeliest == column), UNTAGGED, 1 - UNTAGGED)
+        )
+        learned = np.where(given >= 0, log_expit(odds), NEVER), 0 * odds, np.minimum(odds, 3) / 1.5
+        table[:3] += taught * (np.stack(learned) - table[:3])
+    return table

@@ -168,7 +168,8 @@ def _index(tokens: Tokens, task: Task, judged: Judged) -> Index:
     lines = [seed for seeds in task.seeds.values() for seed in seeds]
     answered = [q.phrase for q in judged.judgments.answers if isinstance(q, PhraseQuestion)]
     seeds = [seed.phrase for seed in lines if not seed.negative]
-    return Index.fit(tokens, task.language, seeds, answered, judged.marked())
+    marked = {tokens.text(*run) for run, _ in judged.spans()}
+    return Index.fit(tokens, task.language, seeds, [*answered, *sorted(marked)], judged.marked())
 
 
 def _for_patterns(documents: Sequence[Document], relevant: Floats, judgments: Judgments) -> list[int]:

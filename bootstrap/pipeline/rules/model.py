@@ -107,5 +107,6 @@ def _binding(
         chosen,
         typing=replace(chosen.typing, given=given),
         fitness=fitness,
+        taught=np.where(np.isin(np.arange(len(chosen.taught)), closed), 0, chosen.taught),
         tags=replace(tags, chance=chance, likeliest=likeliest),
     )
