@@ -114,14 +114,38 @@ SUITES = {
     "speed": Suite(
         "Speed",
         "On the training text, against `en_core_web_sm` parsing it in the same run. "
-        "`wait` is the 95th percentile.",
+        "`wait` is the 95th percentile. `help`, `status` and `search` are against importing spaCy.",
         {
             "seconds": "Seconds",
             "stock_seconds": "spaCy's seconds",
             "ratio": "Ratio",
             "peak_gigabytes": "Peak GB",
+            "f1": "F1",
+            "ungated_f1": "F1 with all parsed",
         },
     ),
+    "scale": Suite(
+        "Scale",
+        "Sizes are in words. Past ten million, the texts are altered copies. `learn` includes `add` and the parse; "
+        "`extract` reads cached parses. Time and memory are summed over all processes.",
+        {
+            "processor_seconds": "Processor seconds",
+            "per_million": "For a million words",
+            "peak_gigabytes": "Peak GB",
+            "wait": "Wait",
+            "megabytes": "MB",
+        },
+    ),
+    "commands": Suite(
+        "Other commands",
+        "On the projects of the scale rows. `extract` is of the project's own documents.",
+        {"seconds": "Command's seconds", "method_seconds": "Method's seconds"},
+    ),
+}
+
+
+COSTS = {
+    name for suite in ("speed", "scale", "commands") for name in SUITES[suite].columns if "f1" not in name
 }
 
 
@@ -152,7 +176,9 @@ def show(name: str, value: float) -> str:
         return f"{value:,}"
     if name in WRAPPER_COSTS:
         return f"{value:.0f}"
-    return f"{value:.3g}" if name in SUITES["speed"].columns else f"{100 * value:.1f}"
+    if name not in COSTS:
+        return f"{100 * value:.1f}"
+    return f"{value:.3g}" if value < 100 else f"{value:,.0f}"
 
 
 def _run(result: Result) -> tuple[str, ...]:

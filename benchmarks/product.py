@@ -42,7 +42,9 @@ class Project:
         shutil.copytree(self.folder, folder, dirs_exist_ok=True)
         return replace(self, folder=folder)
 
-    def review(self, answer: Callable[[Record], str], limit: int, *options: str) -> list[float]:
+    def review(
+        self, answer: Callable[[Record], str], limit: int, *options: str, stop_after: int = 0
+    ) -> list[float]:
         """Answer questions until the limit. Returns the seconds from each answer to the next question."""
         command = self.command("review", "--json", "--limit", str(limit), *options)
         waits, answered = [], None
@@ -61,6 +63,9 @@ class Project:
             for line in review.stdout:
                 if answered:
                     waits.append(time.perf_counter() - answered)
+                if stop_after and len(waits) >= stop_after:
+                    review.kill()
+                    return waits
                 reply = answer(json.loads(line))
                 answered = time.perf_counter()
                 print(reply, file=review.stdin, flush=True)

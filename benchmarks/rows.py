@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import partial
 
-from benchmarks import audit, discovery, markup, quality, speed, wrappers
+from benchmarks import audit, discovery, markup, quality, scale, speed, wrappers
 from benchmarks.alterations import ALTERATIONS
 from benchmarks.quality import Figures
 from benchmarks.trials import Bench, Trial
@@ -131,9 +131,18 @@ ROWS = (
     ),
     Row("speed/muc4/first-learn", speed.first_learn, MUC4),
     Row("speed/muc4/relearn", speed.relearn, MUC4),
+    Row("speed/muc4/more-documents", speed.more_documents, MUC4),
+    Row("speed/muc4/extract", speed.extract, MUC4),
+    Row("speed/muc4/stream", speed.stream, MUC4),
+    Row("speed/muc4/report", speed.report, MUC4),
+    *(
+        Row(f"speed/muc4/{arguments[0].strip('-')}", partial(speed.start, arguments=arguments), MUC4)
+        for arguments in (("--help",), ("status",), ("search", "car bomb"))
+    ),
     Row("speed/muc4/discover", discovery.speed, Trial("muc4")),
     Row("speed/bc5cdr/discover", discovery.speed, Trial("bc5cdr")),
     Row("speed/muc4/wait", speed.wait, replace(MUC4, answers=300)),
+    *(Row(*row) for row in scale.rows()),
 )
 
 

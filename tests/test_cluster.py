@@ -1,10 +1,10 @@
 """A real Dask scheduler and two workers on loopback, each in a folder of its own."""
 
-import json
 import os
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, contextmanager
 
 import psutil
@@ -41,13 +41,16 @@ def dask(folder, *arguments, **environment):
 
 
 def worker(folder, address, **environment):
-    options = "--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"
+    options = "--name", folder.name, "--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0"
     return dask(folder, "worker", address, *options, **environment)
 
 
-def await_workers(address, count):
+def await_workers(address, *names):
     with Client(address, timeout=60, set_as_default=False) as client:
-        client.wait_for_workers(count, timeout=60)
+        deadline = time.monotonic() + 60
+        while {one["name"] for one in client.scheduler_info()["workers"].values()} != set(names):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +68,7 @@ def test_a_cluster_gives_a_local_runs_results_though_a_worker_is_killed(
     monkeypatch.setattr(extraction, "SMALLEST", 3000)
     with ExitStack() as running:
         workers = [running.enter_context(worker(tmp_path / name, scheduler)) for name in "ab"]
-        await_workers(scheduler, 2)
+        await_workers(scheduler, "a", "b")
         project = Project(Project.init(tmp_path / "attacks", "terrorism").folder.root, scheduler=scheduler)
         project.add(sample / "news.jsonl")
         project.label(sample / "labels.jsonl")
@@ -82,24 +85,17 @@ def test_a_cluster_gives_a_local_runs_results_though_a_worker_is_killed(
         project.watcher = Killing()
         found = list(project.extract(sample / "news.jsonl"))
         assert workers[0].wait(5)
-    assert [(r.spans, r.clusters, r.relevant) for r in found if r.document.id not in labelled(sample)] == [
-        (r.spans, r.clusters, r.relevant) for r in local if r.document.id not in labelled(sample)
-    ]
-    assert len(found) == len(local) and any(result.templates for result in found)
+    assert found == list(learned_once.extract(sample / "news.jsonl"))
+    assert any(result.templates for result in found)
     assert [path for name in "ab" for path in (tmp_path / name).rglob("*.db")] == []
-
-
-def labelled(sample):
-    return {json.loads(line)["id"] for line in (sample / "labels.jsonl").read_text("utf-8").splitlines()}
 
 
 def test_another_version_is_named(scheduler, learned_once, tmp_path):
     other = tmp_path / "site" / "bootstrap"
     other.mkdir(parents=True)
     (other / "__init__.py").write_text("__version__ = '9.9'")
-    (tmp_path / "worker").mkdir()
     with worker(tmp_path / "worker", scheduler, PYTHONPATH=str(other.parent)):
-        await_workers(scheduler, 1)
+        await_workers(scheduler, "worker")
         with pytest.raises(BootstrapError, match=r"has bootstrap 9\.9 \(here .*same versions"):
             list(Project(learned_once.folder.root, scheduler=scheduler).extract(["A bomb exploded."]))
 

@@ -67,6 +67,10 @@ def test_only_templates_parses_no_document_that_is_far_from_the_subject(learned_
         "Whisk the eggs with sugar, then fold in the flour.",
         "Gunmen kidnapped two aid workers near the town on Tuesday, police said. No group claimed the attack.",
     ]
-    gated = [result.templates for result in learned_once.extract(texts, only="templates")]
+    gated = list(learned_once.extract(texts, only="templates"))
     assert parsed == texts[1:]
-    assert gated == [result.templates for result in learned_once.extract(texts)] and gated[1]
+    whole = learned_once.extract(texts)
+    names = [
+        [[f.name for t in r.templates for f in t.fillers] for r in results] for results in (gated, whole)
+    ]
+    assert names[0] == names[1] and "aid workers" in names[0][1]

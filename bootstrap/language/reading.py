@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 PARSE_VERSION = 2
 PASSAGES_VERSION = 1
 MOST_PASSAGES = 16
+BESIDE_TRIGGERS = 2  # passages, where triggers show the filter the rest of a document
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,9 @@ class Reader:
         files = find_encoder(self.task, self.watcher)
         if files is None:
             return unread(texts)
-        version = f"passages {PASSAGES_VERSION} {MOST_PASSAGES} {files.version}"
-        layers = self._compute(texts, _passages, version, "Skimming", "documents")
+        most = BESIDE_TRIGGERS if any(event.triggers for event in self.task.events) else MOST_PASSAGES
+        version = f"passages {PASSAGES_VERSION} {most} {files.version}"
+        layers = self._compute(texts, partial(_passages, most), version, "Skimming", "documents")
         return [layer[0].astype(np.float32) for layer in layers]
 
     def _compute(
@@ -77,10 +79,10 @@ def _parse(task: Task, version: str, texts: list[str]) -> list[Layer]:
     return [tuple(vars(parse).values()) for parse in _parser(files)(texts)]
 
 
-def _passages(task: Task, version: str, texts: list[str]) -> list[Layer]:
+def _passages(most: int, task: Task, version: str, texts: list[str]) -> list[Layer]:
     files = find_encoder(task)
-    _check(f"passages {PASSAGES_VERSION} {MOST_PASSAGES} {files and files.version}", version)
-    return [[_encoder(files).passages(text, MOST_PASSAGES).astype(np.float16)] for text in texts]
+    _check(f"passages {PASSAGES_VERSION} {most} {files and files.version}", version)
+    return [[_encoder(files).passages(text, most).astype(np.float16)] for text in texts]
 
 
 def _check(own: str, wanted: str) -> None:

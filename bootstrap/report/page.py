@@ -35,7 +35,7 @@ def write_report(store: Store, task: Task, path: Path, title: str, limits: Limit
 
 def _run(store: Store, task: Task, limits: Limits) -> dict[str, object]:
     """What the templates need to show the latest run."""
-    findings, results = store.findings(), store.results()
+    findings, results = store.findings(), store.results(mentions_too=False)
     judgments, measured, stale = store.judgments(), quality(store), store.stale(task)
     script = "\n".join(map(_asset, _SCRIPTS))
     return {

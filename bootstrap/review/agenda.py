@@ -129,7 +129,7 @@ class Agenda:
 
 def _unconfirmed(store: Store) -> list[Question]:
     with store.transaction():
-        task, results = store.task(), store.results()
+        task, results = store.task(), store.results(mentions_too=False)
     if not task.events:
         raise BootstrapError("--all goes through the templates, and this task has no events to fill any.")
     return [question for question, confirmed in sampling.templates(results, task) if not confirmed]

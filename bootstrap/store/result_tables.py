@@ -43,35 +43,61 @@ def create(db: Database) -> None:
 
 
 def append(db: Database, results: Sequence[Result]) -> None:
-    rows: dict[str, list[Row]] = defaultdict(list)
+    RELEVANCE.insert(db, (RELEVANCE.row(result, document=result.document.id) for result in results))
+    told = [(result.document, template) for result in results for template in result.templates]
+    numbered = list(enumerate(told, db.table(TEMPLATES.name).count + 1))
+    TEMPLATES.insert(
+        db,
+        (
+            TEMPLATES.row(
+                template, id=number, document=document.id, text=document.text[slice(*template.sentence)]
+            )
+            for number, (document, template) in numbered
+        ),
+    )
+    FILLERS.insert(
+        db,
+        (
+            FILLERS.row(filler, template=number, document=document.id)
+            for number, (document, template) in numbered
+            for filler in template.fillers
+        ),
+    )
+    # These two have most of the rows, so they are spared the way through dictionaries.
+    SPANS.insert_cells(
+        db,
+        (
+            (
+                r.document.id,
+                r.document.text[s.start : s.end],
+                int(s.start),
+                int(s.end),
+                s.label,
+                float(s.confidence),
+                s.rule,
+            )
+            for r in results
+            for s in r.spans
+        ),
+    )
+    CLUSTERS.insert_cells(
+        db,
+        (
+            (r.document.id, r.document.text[start:end], cluster, int(start), int(end))
+            for r in results
+            for cluster, mentions in enumerate(r.clusters, 1)
+            for start, end in mentions
+        ),
+    )
 
-    def add(table: Table[Any], value: object, **extra: object) -> None:
-        rows[table.name].append(table.row(value, document=result.document.id, **extra))
 
-    number = db.table(TEMPLATES.name).count
-    for result in results:
-        text = result.document.text
-        add(RELEVANCE, result)
-        for span in result.spans:
-            add(SPANS, span, text=text[span.start : span.end])
-        for template in result.templates:
-            number += 1
-            add(TEMPLATES, template, id=number, text=text[slice(*template.sentence)])
-            for filler in template.fillers:
-                add(FILLERS, filler, template=number)
-        for cluster, mentions in enumerate(result.clusters, 1):
-            for start, end in mentions:
-                add(CLUSTERS, _Mention(cluster, start, end), text=text[start:end])
-    for table in TABLES:
-        table.insert(db, rows[table.name])
-
-
-def read(db: Database, document: str | None = None) -> list[Result]:
-    """The results of all documents, or of one."""
+def read(db: Database, document: str | None = None, mentions_too: bool = True) -> list[Result]:
+    """The results of all documents, or of one. Spans and clusters are most of the cost."""
     only = [] if document is None else ["WHERE document = ?", document]
     found = documents.select(db) if document is None else documents.select(db, "WHERE id = ?", document)
     texts = {each.id: each for each in found}
-    spans, templates, mentions = (_by("document", t.rows(db, *only)) for t in (SPANS, TEMPLATES, CLUSTERS))
+    templates = _by("document", TEMPLATES.rows(db, *only))
+    spans, mentions = (_by("document", t.rows(db, *only) if mentions_too else ()) for t in (SPANS, CLUSTERS))
     fillers = _by("template", FILLERS.rows(db, *only))
 
     def result(row: Row) -> Result:

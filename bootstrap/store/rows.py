@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import UnionType
@@ -24,6 +24,10 @@ def _scalar(hint: Any) -> type | None:
     if get_origin(hint) is UnionType:  # `X | None`
         return _scalar(get_args(hint)[0])
     return hint if hint in (str, int, float, bool) else None
+
+
+def _cell(value: Any) -> Any:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,14 @@ class Table(Generic[T]):
         return extra | self._adapter.dump_python(value, mode="json", exclude=set(self.omit))
 
     def insert(self, db: Database, rows: Iterable[Row]) -> None:
-        db.table(self.name).insert_all(rows)
+        """A column that a row lacks is null."""
+        columns = [*self.extra, *self._fields]
+        self.insert_cells(db, ([_cell(row.get(name)) for name in columns] for row in rows))
+
+    def insert_cells(self, db: Database, rows: Iterable[Sequence[Any]]) -> None:
+        """Rows of plain values: the extra columns, and then the fields."""
+        places = ", ".join("?" * (len(self.extra) + len(self._fields)))
+        db.conn.executemany(f'INSERT INTO "{self.name}" VALUES ({places})', rows)
 
     def replace(self, db: Database, values: Iterable[T]) -> None:
         self.create(db)

@@ -213,10 +213,10 @@ class Store:
         with self._learned() as run:
             return finding_tables.read(self._db, run)
 
-    def results(self) -> list[Result]:
-        """One for each document that the latest run saw, in order."""
+    def results(self, mentions_too: bool = True) -> list[Result]:
+        """One for each document that the latest run saw, in order. Spans and clusters are the `mentions`."""
         with self._learned():
-            return result_tables.read(self._db)
+            return result_tables.read(self._db, mentions_too=mentions_too)
 
     def each_result(self) -> Iterator[Result]:
         """The same, read one at a time."""
