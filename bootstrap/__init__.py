@@ -17,8 +17,4 @@ def __getattr__(name: str) -> Any:
         from bootstrap.project import Project
 
         return Project
-    if name == "__version__":
-        from importlib.metadata import version
-
-        return version("bootstrap-ie")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

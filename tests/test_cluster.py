@@ -91,12 +91,12 @@ def test_a_cluster_gives_a_local_runs_results_though_a_worker_is_killed(
 
 
 def test_another_version_is_named(scheduler, learned_once, tmp_path):
-    other = tmp_path / "site" / "bootstrap"
+    other = tmp_path / "site" / "bootstrap_ie-9.9.dist-info"
     other.mkdir(parents=True)
-    (other / "__init__.py").write_text("__version__ = '9.9'")
+    (other / "METADATA").write_text("Metadata-Version: 2.1\nName: bootstrap-ie\nVersion: 9.9\n")
     with worker(tmp_path / "worker", scheduler, PYTHONPATH=str(other.parent)):
         await_workers(scheduler, "worker")
-        with pytest.raises(BootstrapError, match=r"has bootstrap 9\.9 \(here .*same versions"):
+        with pytest.raises(BootstrapError, match=r"has bootstrap-ie 9\.9 \(here .*same versions"):
             list(Project(learned_once.folder.root, scheduler=scheduler).extract(["A bomb exploded."]))
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 PATIENCE = 5  # seconds, to reach the scheduler and to find a worker
 DESERTED = 60  # seconds without a result, after which the cluster must still have a worker
 # What a result, or the pickle of a job, depends on.
-PACKAGES = ("python", "distributed", "bootstrap", "spacy", "onnxruntime", "numpy")
+PACKAGES = ("python", "distributed", "bootstrap-ie", "spacy", "onnxruntime", "numpy")
 
 _turn = Lock()
 
