@@ -18,7 +18,7 @@ SOME_MARKED = (("wikigold", 1500), ("bc5cdr", 1500), ("bc5cdr", 25_000))
 ALL_MARKED = ("wikigold", "seminars")
 TAGGERS = ("auto", "lookup", "hmm", "hmm-em", "maxent", "memm", "crf", "tree")
 RULE_LEARNERS = ("brill", "whisk", "grid", "srv", "rapier", "crystal", "palka", "liep", "hasten")
-RELEARNED_AFTER = (1, 2, 4, 8, 16, 32, 64)  # documents
+RELEARNED_AFTER = (1, 2, 4, 7, 11, 16, 24, 34, 48, 64, 82)  # documents
 CORRECTED = 100
 
 
@@ -32,6 +32,7 @@ def rows() -> Iterator[tuple[str, Callable[[Bench, Trial], Figures], Trial]]:
         for method in (*TAGGERS, *RULE_LEARNERS):
             yield f"markup/{name}/{method}", compared, Trial(name, marked=math.inf, methods=(method,))
     yield "cycle/bc5cdr/first-100", cycle, Trial("bc5cdr")
+    yield "cycle/bc5cdr/with-seeds", partial(cycle, seeded=True), Trial("bc5cdr")
 
 
 def crf(bench: Bench, trial: Trial) -> list[Record]:
@@ -49,10 +50,12 @@ def compared(bench: Bench, trial: Trial) -> Figures:
     return figures | speed.against_stock(bench, trial, bench.trained(trial).seconds)
 
 
-def cycle(bench: Bench, trial: Trial) -> Figures:
-    """The user starts with no seeds, and corrects each document as the latest model tagged it."""
-    documents, project = bench.data_set(trial).split("train")[:CORRECTED], bench.unseeded(trial)
-    counts, file = Counter[str](), project.folder / "batch.jsonl"
+def cycle(bench: Bench, trial: Trial, seeded: bool = False) -> Figures:
+    """The user corrects each document as the latest model tagged it. Typing a seed counts as an action."""
+    documents = bench.data_set(trial).split("train")[:CORRECTED]
+    project = bench.prepared(trial) if seeded else bench.unseeded(trial)
+    seeds = sum(map(len, bench.data_set(trial).task.seeds.values())) if seeded else 0
+    counts, file = Counter(correcting=seeds, correcting_singly=seeds), project.folder / "batch.jsonl"
     for first, end in pairwise(
         [0, *(some for some in RELEARNED_AFTER if some < len(documents)), len(documents)]
     ):
@@ -62,6 +65,7 @@ def cycle(bench: Bench, trial: Trial) -> Figures:
             project.run(
                 "label", write_lines(file, ({"id": d["id"], "spans": d["spans"]} for d in documents[:first]))
             )
+        if first or seeded:
             project.run("learn")
             project.run(
                 "extract", write_texts(file, batch), "-o", tagged := bench.new_folder() / "tagged.jsonl"

@@ -3,15 +3,17 @@
 import base64
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import PlainSerializer, PlainValidator
 
 CHUNK = 4096
+
+Done = TypeVar("Done")
 
 
 def _dump(array: NDArray[Any]) -> str:
@@ -37,9 +39,14 @@ def in_chunks(work: Callable[[slice], Array], rows: int) -> Array:
     first = work(slice(0, CHUNK))
     out = np.empty((rows, *first.shape[1:]), first.dtype)
     out[:CHUNK] = first
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
-        list(threads.map(lambda chunk: np.copyto(out[chunk], work(chunk)), chunks[1:]))
+    in_threads(lambda chunk: np.copyto(out[chunk], work(chunk)), chunks[1:])
     return out
+
+
+def in_threads(work: Callable[[Any], Done], items: Iterable[Any]) -> list[Done]:
+    """For work that is mostly NumPy's, and so leaves the interpreter free."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
+        return list(threads.map(work, items))
 
 
 def unit(vectors: Floats) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from bootstrap.arrays import Array, Bools, Codes, Floats, Ints, apart
 
 SEED, ANSWER = 2, 1
+NEVER = -1  # the round of whatever a loop did not take
 
 
 @dataclass(frozen=True)

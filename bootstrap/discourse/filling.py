@@ -6,10 +6,11 @@ which stays as an offset.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from bootstrap.arrays import Bools, Codes, Floats, Ints, number
+from bootstrap.arrays import Bools, Codes, Floats, Ints, in_threads, number
 from bootstrap.discourse.answers import answer_blocks, fit_answers
 from bootstrap.discourse.table import Table
 from bootstrap.regression import Blocks, Linear, fit_logistic, rows_of
@@ -46,6 +47,7 @@ UNTRIGGERED = -6.0  # where an event has triggers and the document has none
 USUAL_RATE = 0.8  # fillers of one role in a relevant document
 PULL = 0.25  # how far each role's rate is drawn towards the usual
 SELF_TRAINING = 3
+HOPELESS = -7.0  # log odds under which an offer is no example
 RIDGE = 4.0  # of self-training
 KEPT, RETRAINED = 0.8, 0.7  # the weights of the score before self-training, and of what that learns
 LEAST_FEATURE_COUNT = 3
@@ -90,17 +92,15 @@ class Filler:
         bias = -table.mean(table.weigh(SALIENCE), plausible)
         bias += at_rate(prior + bias[table.role])
         chance = table.chances(prior + bias[table.role])
-        seeded = [_from_seeds(table, blocks, rows, chance) for rows in parts]
+        seeded = in_threads(partial(_from_seeds, table, blocks, chance), parts)
         seeded = shifted(seeded, bias - table.mean(scored(seeded), chance * (table.seed < 0)))
         models = seeded = shifted(seeded, at_rate(prior + scored(seeded)))
         first, weight = prior + scored(seeded), 1.0
+        usable = [rows[(prior + bias[table.role])[rows] > HOPELESS] for rows in parts]
+        examples = [(rows, rows_of(blocks, rows)) for rows in usable]
         for _ in range(SELF_TRAINING):
             chance = table.chances(weight * prior + scored(models))
-            usable = [rows[(prior + bias[table.role])[rows] > -7] for rows in parts]
-            learned = [
-                _scaled(fit_logistic(rows_of(blocks, r), chance[r], RIDGE, steps=25), RETRAINED)
-                for r in usable
-            ]
+            learned = in_threads(partial(_retrained, chance), examples)
             learned = shifted(learned, table.mean((1 - KEPT) * first - scored(learned), chance))
             models = [_sum(_scaled(old, KEPT), new) for old, new in zip(seeded, learned, strict=True)]
             weight = KEPT
@@ -146,7 +146,7 @@ def _prior(table: Table) -> Floats:
     return table.weigh(PRIOR) + table.weigh(SALIENCE) + BIAS + table.barred
 
 
-def _from_seeds(table: Table, blocks: Blocks, rows: Ints, chance: Floats) -> Linear:
+def _from_seeds(table: Table, blocks: Blocks, chance: Floats, rows: Ints) -> Linear:
     """Tell the contexts of a role's seeds from those of its other likely fillers.
 
     That is trusted as far as it also picks out seeds that it has not seen.
@@ -175,6 +175,11 @@ def _from_seeds(table: Table, blocks: Blocks, rows: Ints, chance: Floats) -> Lin
         held_out[fold == one] = (scores - np.average(scores, weights=weights * ~is_seed + 1e-9))[fold == one]
     slope = fit_logistic([held_out[:, None]], is_seed, 1.0, weights).weights[0]
     return _scaled(fitted(np.ones(len(use), bool)), LEAST_TRUST + EARNED_TRUST * float(np.clip(slope, 0, 2)))
+
+
+def _retrained(chance: Floats, examples: tuple[Ints, Blocks]) -> Linear:
+    rows, blocks = examples
+    return _scaled(fit_logistic(blocks, chance[rows], RIDGE, steps=25), RETRAINED)
 
 
 def _scaled(model: Linear, factor: float) -> Linear:

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bootstrap.arrays import Bools, Floats, Ints, best_first
-from bootstrap.lexicon.evidence import NEVER, Growth, Pool, rlogf
+from bootstrap.evidence import NEVER
+from bootstrap.lexicon.evidence import Growth, Pool, rlogf
 
 ROUNDS = 50
 PHRASES_A_ROUND = 5

@@ -8,9 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bootstrap.arrays import Bools, Floats, Ints
+from bootstrap.evidence import NEVER
 from bootstrap.regression import Blocks
-
-NEVER = -1
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from bootstrap.arrays import Bools, Floats, Ints, best_first
-from bootstrap.lexicon.evidence import NEVER, Growth, Pool, rlogf, winners
+from bootstrap.arrays import Bools, Floats, Ints, best_first, in_threads
+from bootstrap.evidence import NEVER
+from bootstrap.lexicon.evidence import Growth, Pool, rlogf, winners
 from bootstrap.lexicon.likeness import MARGIN, Likeness
 from bootstrap.regression import Blocks, Linear, fit_logistic, rows_of
 
@@ -104,8 +105,10 @@ def fit(pool: Pool, members: Bools, outside: Bools, likeness: Likeness) -> Class
     common = np.flatnonzero((shares > 0).sum(axis=0) >= LEAST_PHRASES)
 
     # Fitted as one, the vectors would explain every label, and the patterns would never correct them.
-    by_vector = fit_logistic([vectors], targets, VECTOR_RIDGE, weight, steps=20)
-    by_pattern = fit_logistic([shares[:, common]], targets, PATTERN_RIDGE, weight, steps=20)
+    views = (vectors, VECTOR_RIDGE), (shares[:, common], PATTERN_RIDGE)
+    by_vector, by_pattern = in_threads(
+        lambda view: fit_logistic(view[:1], targets, view[1], weight, steps=20), views
+    )
     pattern_weights = np.zeros((shares.shape[1], targets.shape[1]), np.float32)
     pattern_weights[common] = PATTERN_VOTE * by_pattern.weights
     own = pattern_weights[:, :-1]

@@ -3,8 +3,9 @@
 import numpy as np
 
 from bootstrap.arrays import Bools, Floats, Ints, best_first
+from bootstrap.evidence import NEVER
 from bootstrap.patterns.clauses import Clauses
-from bootstrap.patterns.ranking import NEVER, Discovery
+from bootstrap.patterns.ranking import Discovery
 
 SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b
 LEAST_MATCH = 0.35  # of the best document's score

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bootstrap.arrays import Floats, Ints, best_first
-
-NEVER = -1
+from bootstrap.evidence import NEVER
 
 
 def autoslog_ts(counts: csr_array, relevance: Floats) -> tuple[Floats, Floats]:

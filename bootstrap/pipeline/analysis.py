@@ -13,13 +13,13 @@ from bootstrap.document import Document
 from bootstrap.judgments import Judgments, TemplateQuestion
 from bootstrap.language.index import Index
 from bootstrap.overruling import overrule
-from bootstrap.pipeline.classes import Classified
 from bootstrap.pipeline.events import Signalled
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.model import Model
+from bootstrap.pipeline.offering import Offered
 from bootstrap.pipeline.rules import Ruled, with_rules
 from bootstrap.pipeline.rulings import lessons_of
-from bootstrap.pipeline.slots import Offered
+from bootstrap.pipeline.seeded import Classified
 from bootstrap.results import Result, Span
 
 

@@ -17,9 +17,9 @@ from bootstrap.patterns.ranking import Discovery
 from bootstrap.patterns.subtrees import find_subtrees
 from bootstrap.patterns.synonyms import synonyms
 from bootstrap.patterns.triggers import LEARNED_TRUST, Trigger, Triggers, density
-from bootstrap.pipeline.classes import Classified
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.retrieval import Retriever
+from bootstrap.pipeline.seeded import Classified
 from bootstrap.task.spec import BUILT_IN_CLASSES, Task
 
 SIGNALS = 2  # the density of triggers, and relevance by the learned patterns

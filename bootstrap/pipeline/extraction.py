@@ -20,10 +20,11 @@ from bootstrap.language.models import find_parser
 from bootstrap.language.reading import Reader, unread
 from bootstrap.language.tokens import Tokens
 from bootstrap.language.workers import ALONE, CORES, Workers
-from bootstrap.pipeline import events, slots
+from bootstrap.pipeline import events
 from bootstrap.pipeline.analysis import Analysis, labels_of, overruled
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.model import Model
+from bootstrap.pipeline.offering import Scene
 from bootstrap.progress import SILENT, Watcher
 from bootstrap.results import Result
 
@@ -152,16 +153,8 @@ def _analyse(
     chains = model.resolver.resolve(tokens, judged.links())
     offered = None
     if model.slots and signalled:
-        offered = slots.offer(
-            index,
-            model.task,
-            names,
-            ruled.for_slots if ruled else classified,
-            signalled.hits,
-            chains,
-            relevant,
-            judged,
-            model.slots,
-            model.slots.verdicts,
+        bound = ruled.for_slots if ruled else classified
+        offered = model.slots.offer(
+            Scene(index, model.task, names, bound, signalled.hits, chains, relevant, judged)
         )
     return Analysis(documents, relevant, index, classified, signalled, chains, offered, ruled)

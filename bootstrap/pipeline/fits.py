@@ -6,15 +6,15 @@ from functools import reduce
 import numpy as np
 from scipy.special import log_expit, logit
 
-from bootstrap.arrays import Floats
+from bootstrap.arrays import Floats, in_threads
 from bootstrap.discourse.offers import Fits
 from bootstrap.discourse.roles import Role
 from bootstrap.evidence import SEED
 from bootstrap.language.index import Index
 from bootstrap.language.kinds import Kind
 from bootstrap.language.spelling import LONGEST_PHRASE
-from bootstrap.pipeline.classes import Classified
 from bootstrap.pipeline.judged import Judged, Run
+from bootstrap.pipeline.seeded import Classified
 from bootstrap.task.spec import BUILT_IN_CLASSES
 
 SLOPE, MIDPOINT = 6.0, 0.75  # of the curve from likeness to the chance of being of a slot's class
@@ -33,17 +33,18 @@ def fits_of(
 ) -> Fits:
     """A role takes each mention as the class of its own that suits it best."""
     size = len(index.mentions)
-    by_class = {}
-    for name in {name for role in roles for name in role.classes}:
-        if classified and name in names:
-            by_class[name] = _seeded(index, classified, names.index(name))
-        else:
-            by_class[name] = np.zeros((VIEWS, size), np.float32)
-            by_class[name][0] = NEVER * (index.built_in != (*BUILT_IN_CLASSES, name).index(name))
 
-    tables = np.zeros((len(roles), VIEWS, size), np.float32).transpose(
-        1, 2, 0
-    )  # a role's values lie together
+    def of_class(name: str) -> Floats:
+        if classified and name in names:
+            return _seeded(index, classified, names.index(name))
+        table = np.zeros((VIEWS, size), np.float32)
+        table[0] = NEVER * (index.built_in != (*BUILT_IN_CLASSES, name).index(name))
+        return table
+
+    wanted = sorted({name for role in roles for name in role.classes})
+    by_class = dict(zip(wanted, in_threads(of_class, wanted), strict=True))
+    # A role's values lie together.
+    tables = np.zeros((len(roles), VIEWS, size), np.float32).transpose(1, 2, 0)
     for column, role in enumerate(roles):
         options = (by_class[name] for name in role.classes)
         tables[:, :, column] = reduce(lambda a, b: np.where(b[0] + b[1] > a[0] + a[1], b, a), options)
@@ -86,9 +87,8 @@ def _seeded(index: Index, classified: Classified, column: int) -> Floats:
     likeness = SLOPE * ((own[:, [column]] + kin * (own - own[:, [column]])).max(axis=1) - MIDPOINT)
     likeness += CLOSENESS * typing.closeness[:, column]
     likeness += RIVAL_SEED * ((typing.given == SEED) * (1 - kin)).max(axis=1) * (given <= 0)
-    numbered = (index.kinds[mentions.start] == Kind.NUMBER) & index.tokens.proper[
-        mentions.end - 1
-    ]  # "10 Oak Road"
+    # As in "10 Oak Road".
+    numbered = (index.kinds[mentions.start] == Kind.NUMBER) & index.tokens.proper[mentions.end - 1]
     nameless = typing.of_names[column] & ~(index.named | numbered | (given > 0))
     telling = (given == SEED) & (index.named | (mentions.end - mentions.start > 1))
     views = (

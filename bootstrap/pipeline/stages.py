@@ -26,6 +26,7 @@ from bootstrap.pipeline import classes, events, rules, slots
 from bootstrap.pipeline.analysis import Analysis, by_row, labels_of, overruled
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.model import Model
+from bootstrap.pipeline.offering import Scene
 from bootstrap.pipeline.run import Run
 from bootstrap.pipeline.sampling import sample
 from bootstrap.progress import Watcher
@@ -84,16 +85,16 @@ def run_stages(
     judged = Judged(tokens, judgments)
     links = judged.links()
     resolver = Resolver.fit(tokens, links, judged.clusters(), methods["coreference"])
+    class_model = classified = grown = None
     with ThreadPoolExecutor(1) as beside:  # neither needs the other, and both are mostly NumPy's work
         resolving = beside.submit(resolver.resolve, tokens, links)
         index = _index(tokens, task, judged)
+        if names := classes.class_names(task, judged):
+            watcher.begin("Growing lexicons")
+            class_model, classified, grown = classes.learn_classes(
+                index, task, judged, rules.other_methods(methods)
+            )
     chains = resolving.result()
-    class_model = classified = grown = None
-    if names := classes.class_names(task, judged):
-        watcher.begin("Growing lexicons")
-        class_model, classified, grown = classes.learn_classes(
-            index, task, judged, rules.other_methods(methods)
-        )
 
     ruled = None
     written = rules.learn_rules(index, task, names, classified, judged, reader, methods["tagging"])
@@ -119,16 +120,13 @@ def run_stages(
     unprompted = relevant
     if signalled and roles_of(task):
         watcher.begin("Learning the slots")
-        verdicts = slots.slot_verdicts(index, task, judged, methods["patterns"])
-        bound = ruled.for_slots if ruled else classified
-        offered = slots.offer(
-            index, task, names, bound, signalled.hits, chains, relevant, judged, None, verdicts
-        )
         if (stated := by_row(documents, judgments.labels)) != labels:
             unprompted = overruled(
                 relevance.fit(collection, stated, signals, methods["relevance"]).relevance, stated
             )
-        slot_model = slots.learn_slots(offered, relevant, unprompted, judged, methods["merging"])
+        bound = ruled.for_slots if ruled else classified
+        scene = Scene(index, task, names, bound, signalled.hits, chains, relevant, judged)
+        slot_model, offered = slots.learn_slots(scene, unprompted, methods)
 
     model = Model(
         task,

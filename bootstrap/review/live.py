@@ -64,5 +64,7 @@ class Live:
             table = self.offered.table.with_relevance(self.relevance[assembler.offers.document])
             self.offered = replace(self.offered, table=table)
             lessons = lessons_of(assembler, Judged(assembler.index.tokens, judgments))
-            self.slots = taught(self.slots, self.offered, lessons, self.run.unprompted)
+            self.slots = replace(
+                self.slots, filler=taught(self.slots.filler, self.offered, lessons, self.run.unprompted)
+            )
             self.offer_chances = table.chances(self.slots.filler.scores(table))

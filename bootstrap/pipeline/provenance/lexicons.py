@@ -6,15 +6,15 @@ import numpy as np
 from scipy.special import expit
 
 from bootstrap.arrays import Floats, Ints, best_first, group_max, locate
-from bootstrap.evidence import Tags
+from bootstrap.evidence import NEVER, Tags
 from bootstrap.findings import Entry, Loop, RankedPattern, Round, Source
 from bootstrap.judgments import PhraseQuestion
 from bootstrap.language.index import Index
-from bootstrap.lexicon.evidence import NEVER, rlogf
+from bootstrap.lexicon.evidence import rlogf
 from bootstrap.lexicon.learning import Grown
 from bootstrap.methods import AUTO
-from bootstrap.pipeline.classes import Classified
 from bootstrap.pipeline.run import Run
+from bootstrap.pipeline.seeded import Classified
 from bootstrap.rules.board import MODEL
 
 NEAR_MISSES = 300  # kept for each class, so that `explain` can say why they are out

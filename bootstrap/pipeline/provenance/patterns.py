@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from bootstrap.arrays import best_first
+from bootstrap.evidence import NEVER
 from bootstrap.findings import Loop, RankedPattern, Round
 from bootstrap.language.columns import codes, incidence
 from bootstrap.methods import AUTO
-from bootstrap.patterns.ranking import NEVER, autoslog_ts
+from bootstrap.patterns.ranking import autoslog_ts
 from bootstrap.pipeline.run import Run
 
 MOST_RELEVANCE_PATTERNS = 100
@@ -85,8 +86,8 @@ def slot_patterns(run: Run) -> list[RankedPattern]:
         sighting = assembler.evidence_of(offer)
         if links := contexts.links(assembler.views.sightings.head[sighting]):
             fillers[assembler.offers.role[offer], contexts.pattern.ids[links[0]]].append((offer, sighting))
-    proposed = {(role, pattern) for pattern, role, yes in model.verdicts if yes}
-    refused = {(role, pattern) for pattern, role, yes in model.verdicts if not yes}
+    proposed = {(role, pattern) for pattern, role, yes in model.offerer.verdicts if yes}
+    refused = {(role, pattern) for pattern, role, yes in model.offerer.verdicts if not yes}
     counts = contexts.matrix.sum(axis=0)
     ranked = defaultdict(list)
     for (role, pattern), some in fillers.items():

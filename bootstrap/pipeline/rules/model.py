@@ -8,7 +8,7 @@ import numpy as np
 from bootstrap.arrays import Bools, Codes
 from bootstrap.evidence import SEED, Marks
 from bootstrap.language.index import Index
-from bootstrap.pipeline.classes import Classified
+from bootstrap.pipeline.seeded import Classified
 from bootstrap.rules import actions
 from bootstrap.rules.board import MODEL, NONE_TAGGED, Board, Tagged
 from bootstrap.rules.learning.lesson import rules_of

@@ -9,10 +9,10 @@ from bootstrap.evidence import Marks
 from bootstrap.language.index import Index
 from bootstrap.language.reading import Reader
 from bootstrap.language.tokens import Tokens
-from bootstrap.pipeline.classes import Classified
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.markup import markup_of
 from bootstrap.pipeline.rules.model import RuleModel
+from bootstrap.pipeline.seeded import Classified
 from bootstrap.rules.board import Board
 from bootstrap.rules.learning import LEARNERS, learn_spans, learn_templates
 from bootstrap.task.spec import Task

@@ -11,9 +11,9 @@ from bootstrap.judgments import Answer, TemplateQuestion
 from bootstrap.language.index import Index
 from bootstrap.language.values import normalise
 from bootstrap.pipeline.judged import Judged
+from bootstrap.pipeline.offering import named_values
 from bootstrap.pipeline.rules.model import Ruled
 from bootstrap.pipeline.rules.unifying import Partial, completed, joined, same_report, unified
-from bootstrap.pipeline.slots import named_values
 from bootstrap.results import Filler, Template
 from bootstrap.rules.board import Capturing
 from bootstrap.task.spec import BUILT_IN_CLASSES, Event
