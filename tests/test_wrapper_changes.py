@@ -45,15 +45,16 @@ def test_ordinary_pages_that_lack_a_field_raise_no_alarm(of_details):
     assert not any(broken(of_details, source) for source in sources)
 
 
-def test_an_empty_list_is_ordinary_only_among_others_and_in_the_sites_own_frame():
-    wrapper, empty, nothing = (
-        list_wrapper(sites.cards),
-        sites.framed("<p>No books found.</p>"),
-        {(None, "no records were found")},
-    )
-    assert not broken(wrapper, sites.cards(NEW), empty)
-    assert broken(wrapper, empty) == nothing
+def test_an_empty_list_is_ordinary_in_the_sites_own_frame_if_it_says_so_or_is_among_others():
+    wrapper, shell = list_wrapper(sites.cards), sites.framed("<p>Loading</p>")
+    nothing = {(None, "no records were found")}
+    for words in ("No books found.", "0 results for kiwi", "Your search didn’t match anything"):
+        assert not broken(wrapper, sites.framed(f"<p>{words}</p>"))
+    assert not broken(wrapper, sites.cards(NEW), shell)
+    assert broken(wrapper, shell) == broken(wrapper, "<p>No page found</p>") == nothing
     assert broken(wrapper, sites.cards(NEW), "<h1>403 Forbidden</h1>") == nothing
+    hidden = "<p hidden>No results</p>"
+    assert broken(list_wrapper(lambda shown: sites.cards(shown) + hidden), shell + hidden) == nothing
 
 
 @pytest.mark.parametrize("kind", ALTERATIONS)

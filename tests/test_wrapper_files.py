@@ -18,7 +18,7 @@ import pytest
 
 from bootstrap import BootstrapError
 from bootstrap.cli import main
-from bootstrap.wrappers import Page, Wrapper, learn
+from bootstrap.wrappers import Example, ExamplePage, Page, Wrapper, learn
 from tests import sites
 from tests.sites import books, taught, values
 
@@ -205,6 +205,36 @@ def test_tables_and_databases_keep_text_as_text(cli, wrapper):
         assert db.execute("SELECT title FROM records").fetchall() == [tuple(one["title"]) for one in records]
         authors = db.execute("SELECT value FROM fillers WHERE record = 1 AND field = 'author'")
         assert [value for (value,) in authors] == records[0]["author"]
+
+
+def test_a_record_inside_another_names_its_parent(tmp_path):
+    def shelves(records):
+        halves = {"Upstairs": records[:2], "Cellar": records[2:]}
+        return sites.framed(
+            "".join(
+                f"<section><h2>{name}</h2><p>{len(own)} books</p><div>{''.join(map(sites.card, own))}</div></section>"
+                for name, own in halves.items()
+            )
+        )
+
+    shown = taught(shelves(SHOWN), SHOWN[:3])
+    outer = [
+        Example({"room": [room], "size": [size]}, "shelf")
+        for room, size in [("Upstairs", "2 books"), ("Cellar", "6 books")]
+    ]
+    application = learn(ExamplePage(shown.page, [*outer, *shown.records])).wrapper.apply(
+        Page("p", shelves(NEW))
+    )
+    [page] = application
+    assert [one.get("parent") for one in page.to_json()["templates"]] == [None, None, 0, 0, 1, 1, 1]
+    application.save(tmp_path / "out.db")
+    with closing(sqlite3.connect(tmp_path / "out.db")) as db:
+        rooms = db.execute(
+            "SELECT room FROM nesting JOIN records ON parent = records.record ORDER BY nesting.record"
+        )
+        assert [room for (room,) in rooms] == 2 * ["Upstairs"] + 3 * ["Cellar"]
+    [replies] = learn(taught(sites.threads(SHOWN), SHOWN[:4])).wrapper.apply(Page("p", sites.threads(NEW)))
+    assert replies.parents == {1: 0, 3: 2}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "shift_jis", "euc_jp"])

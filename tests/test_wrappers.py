@@ -300,7 +300,6 @@ def test_a_match_says_which_part_of_which_node_it_is():
     assert [record.values for record in records] == shown
     for match in (match for record in records for own in record.fields.values() for match in own):
         assert page.tree.text_of(page.tree.nodes[match.node])[match.start : match.end] == match.value
-    assert f'<li data-node="{clicked.index}">{shown[0]["title"][0]}' in page.numbered()
 
 
 def test_a_refused_match_and_its_like_are_not_found_again():
@@ -383,7 +382,6 @@ def test_any_soup_gives_a_wrapper_that_can_be_saved_or_a_clear_error(pieces, met
     page = Page("p", "".join(pieces * 2 + pieces[::2]))
     words = st.lists(st.sampled_from(page.tree.text.split() or ["none"]), max_size=2)
     records = data.draw(st.lists(st.fixed_dictionaries({"a": words, "b c": words}), min_size=1, max_size=3))
-    page.numbered()
     try:
         wrapper = learn(
             ExamplePage(page, list(map(Example, records))), Page("q", "".join(pieces)), method=method

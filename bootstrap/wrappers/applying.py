@@ -29,11 +29,29 @@ class Wrapped:
     records: Sequence[Record]
     broken: Sequence[str] = ()
 
+    @property
+    def parents(self) -> dict[int, int]:
+        """For each record that stands inside another, that other. Both are places in `records`."""
+        reaches = [
+            (one.node, one.last or 0, at) for at, one in enumerate(self.records) if one.node is not None
+        ]
+        parents: dict[int, int] = {}
+        around: list[tuple[int, int, int]] = []
+        for node, last, at in sorted(reaches, key=lambda reach: (reach[0], -reach[1])):
+            while around and (around[-1][1] < last or around[-1][:2] == (node, last)):
+                around.pop()
+            if around:
+                parents[at] = around[-1][2]
+            around.append((node, last, at))
+        return parents
+
     def to_json(self) -> dict[str, Any]:
-        templates = [
+        templates: list[dict[str, Any]] = [
             {"type": one.type, "slots": {name: [[v] for v in values] for name, values in one.values.items()}}
             for one in self.records
         ]
+        for at, parent in self.parents.items():
+            templates[at]["parent"] = parent
         return {"id": self.id, "templates": templates} | (
             {"broken": list(self.broken)} if self.broken else {}
         )
@@ -128,13 +146,20 @@ def _write_database(pages: Iterator[Wrapped], columns: dict[str, str], path: Pat
         db.table("records").create(own | dict.fromkeys(columns.values(), str), pk="record")
         keys = [("record", "records", "record")]
         db.table("fillers").create({"record": int, "field": str, "value": str}, foreign_keys=keys)
+        db.table("nesting").create(
+            {"record": int, "parent": int}, foreign_keys=[*keys, ("parent", "records", "record")]
+        )
         insert = f"INSERT INTO records VALUES (NULL{', ?' * (2 + len(columns))})"
         for page in pages:
             db.execute(
                 "INSERT INTO pages VALUES (?, ?, ?)",
                 [page.id, len(page.records), "; ".join(page.broken) or None],
             )
+            numbers = []
             for record in page.records:
                 number = db.execute(insert, list(_row(page.id, record, columns).values())).lastrowid
                 fillers = ((number, name, v) for name, values in record.values.items() for v in values)
                 db.conn.executemany("INSERT INTO fillers VALUES (?, ?, ?)", fillers)
+                numbers.append(number)
+            pairs = ((numbers[at], numbers[parent]) for at, parent in page.parents.items())
+            db.conn.executemany("INSERT INTO nesting VALUES (?, ?)", pairs)

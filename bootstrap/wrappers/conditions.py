@@ -173,6 +173,8 @@ def _captions(scan: Scan, node: Node, subject: Subject, bounded: bool) -> Iterat
             bounded and kind != "column" and scan.owners[other.index] != scan.owners[node.index]
         ):
             continue
+        if kind == "column" and other.parent and other.parent in scan.tops and scan.is_in_run(other.parent):
+            continue  # the first full row is part of a record, so it holds data
         text = around.caption(other)
         if kind == "starts" and (opening := _OPENING.match(scan.tree.text, other.start, other.end)):
             text = opening[0]

@@ -52,7 +52,7 @@ def divisions(lessons: Mapping[Scan, Lesson]) -> list[Division]:
     sought = [_sought(scan, targets) for scan, lesson in lessons.items() for targets in lesson.records]
     elements = _by_element(sought)
     best = elements[0].score if elements else 0
-    runs = [one for one in _by_run(sought) if one.score > best + TIE or len(sought) == 1]
+    runs = [one for one in _by_run(sought, list(lessons)) if one.score > best + TIE or len(sought) == 1]
     found = sorted([*elements, *runs[:MOST_RUNS]], key=lambda one: -round(one.score, 3))
     return [one for one in found if one.score >= LEAST_SHARE * found[0].score]
 
@@ -182,7 +182,7 @@ _KINDS: tuple[Kind, ...] = (
 )
 
 
-def _by_run(sought: Sequence[_Sought]) -> list[Division]:
+def _by_run(sought: Sequence[_Sought], scans: Sequence[Scan]) -> list[Division]:
     """Try each kind of sibling that holds a value, or comes just before one, as what starts a record."""
     found: dict[tuple[Node, ...], Division] = {}
     for parent, scan in _shared_parents(sought):
@@ -192,7 +192,7 @@ def _by_run(sought: Sequence[_Sought]) -> list[Division]:
         at = next((at for at, node in enumerate(siblings) if node in rarest), None)
         if at is None:
             continue
-        scans, trail = dict.fromkeys(one.scan for one in sought), parent.trail
+        trail = parent.trail
         parents = {
             each: [n for n in each.tree.tagged.get(parent.tag, ()) if n.trail == trail] for each in scans
         }

@@ -19,17 +19,18 @@ NEARLY = 0.9
 class Value:
     """A value as it is shown. With `node`, only that node of the page is meant, or that `attribute` of it.
 
-    The text may then be any part of the node's, and is all of it if left empty.
+    The text may then be any part of the node's, and is all of it if left empty. `start` tells equal parts apart.
     """
 
     text: str = ""
     node: int | None = None
     attribute: str = ""
+    start: int | None = None
 
     @classmethod
     def of(cls, match: Match) -> "Value":
         """A match that the user has confirmed."""
-        return cls(match.value, match.node, match.attribute)
+        return cls(match.value, match.node, match.attribute, match.start)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,11 @@ class ExamplePage:
     records: Sequence[Example] = ()
     refused: Sequence[Refusal] = ()
     refused_records: Sequence[int] = ()  # each a `Record.node`
+    is_list: bool | None = None  # whether the site's pages have many records, if the user has said
+
+    @property
+    def teaches(self) -> bool:
+        return bool(self.records or self.refused or self.refused_records)
 
     @cached_property
     def locator(self) -> Locator:
@@ -65,6 +71,13 @@ class ExamplePage:
         if not 0 <= number < len(self.page.tree.nodes):
             raise BootstrapError(f"{self.page.id} has no node {number}. Take numbers from this page's tree.")
         return self.page.tree.nodes[number]
+
+    def find(self, value: str | Value) -> Match | None:
+        """The likeliest place of a value."""
+        for one in _target(self, value).occurrences:
+            offset = 0 if one.attribute else one.node.start
+            return Match(one.text, one.node.index, one.start - offset, one.end - offset, one.attribute)
+        return None
 
 
 @dataclass(frozen=True)
@@ -134,9 +147,9 @@ def _target(given: ExamplePage, value: str | Value) -> Target:
     whole = node.attribute(value.attribute) if value.attribute else given.page.tree.text_of(node)
     text = " ".join(value.text.split()) or whole
     found = given.locator.occurrences(text)
-    return Target(
-        text, [one for one in found if node.holds(one.node) and one.attribute == value.attribute], node
-    )
+    found = [one for one in found if node.holds(one.node) and one.attribute == value.attribute]
+    offset = 0 if value.attribute else node.start
+    return Target(text, [one for one in found if value.start in (None, one.start - offset)], node)
 
 
 def _absent(given: ExamplePage, name: str, text: str) -> str:

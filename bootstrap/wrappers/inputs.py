@@ -1,21 +1,19 @@
 """Files, folders, archives and JSON Lines to pages, examples and earlier records."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from bootstrap.corpus import limits
 from bootstrap.corpus.archives import unpack
 from bootstrap.corpus.formats import ROW_READERS, read_rows
 from bootstrap.corpus.formats.text import decoded
-from bootstrap.corpus.layers import parse_templates
 from bootstrap.corpus.readers import documents_in
 from bootstrap.corpus.records import Fields, Note, Problem, Record, Row
 from bootstrap.corpus.sources import Source, find
-from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
 from bootstrap.intake.inputs import Remarks
+from bootstrap.wrappers.example_lines import EXAMPLES_SUFFIX, examples_of, from_line
 from bootstrap.wrappers.examples import Example, ExamplePage
 from bootstrap.wrappers.page import Page
 
@@ -23,6 +21,7 @@ Pages = str | Path | Page | ExamplePage | Iterable[Path | Page | ExamplePage]
 
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".txt", ".md", ".xml")
 _ASSETS = (".css", ".js", ".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".woff", ".woff2")
+_OWN_FILES = (".toml", EXAMPLES_SUFFIX)
 
 
 def paths_in(given: Sequence[Pages]) -> list[Path]:
@@ -36,14 +35,12 @@ def paths_in(given: Sequence[Pages]) -> list[Path]:
 
 def pages_in(given: Sequence[Pages], fields: Fields, remarks: Remarks) -> Iterator[Page]:
     for one in _read(given, fields, remarks):
-        yield Page(one.id, one.text) if isinstance(one, Document) else one.page
+        yield _page(one) if isinstance(one, Record) else one.page
 
 
 def examples_in(given: Sequence[Pages], fields: Fields, remarks: Remarks) -> Iterator[ExamplePage]:
     for one in _read(given, fields, remarks):
-        if isinstance(one, Document):
-            one = ExamplePage(Page(one.id, one.text), _examples(one.metadata, one.id))
-        yield one
+        yield from_line(_page(one), one.document.metadata) if isinstance(one, Record) else one
 
 
 def records_in(path: str | Path) -> Iterator[tuple[str, Example]]:
@@ -55,7 +52,7 @@ def records_in(path: str | Path) -> Iterator[tuple[str, Example]]:
                     raise BootstrapError(f"{row.place} {row.reason} Records are read from JSON Lines.")
                 if isinstance(row, Row):
                     broken = row.values.get("broken") or ()
-                    for example in _examples(row.values, row.place):
+                    for example in examples_of(row.values, row.place):
                         sound = {
                             name: values for name, values in example.fields.items() if name not in broken
                         }
@@ -79,15 +76,8 @@ def with_examples(path: Path, examples: Sequence[Example], fields: Fields) -> Ex
     return ExamplePage(page, examples)
 
 
-def _examples(line: Mapping[str, Any], place: str) -> list[Example]:
-    try:
-        templates = parse_templates(line.get("templates") or [])
-    except BootstrapError as error:
-        raise BootstrapError(f"{place} {error}") from error
-    return [
-        Example({slot: [names[0] for names in fillers] for slot, fillers in one.slots.items()}, one.event)
-        for one in templates
-    ]
+def _page(record: Record) -> Page:
+    return Page(record.document.id, record.document.text, record.place)
 
 
 def _items(given: Iterable[Pages]) -> Iterator[Path | Page | ExamplePage]:
@@ -96,14 +86,14 @@ def _items(given: Iterable[Pages]) -> Iterator[Path | Page | ExamplePage]:
             yield Path(item).expanduser() if isinstance(item, str | Path) else item
 
 
-def _read(given: Sequence[Pages], fields: Fields, remarks: Remarks) -> Iterator[Document | ExamplePage]:
+def _read(given: Sequence[Pages], fields: Fields, remarks: Remarks) -> Iterator[Record | ExamplePage]:
     next(find(paths_in(given)), None)  # which checks every path before any is read
     count = 0
     for item in _items(given):
         if isinstance(item, Path):
             for record in remarks.sift(_documents(item, fields)):
                 count += 1
-                yield record.document
+                yield record
         else:
             count += 1
             yield ExamplePage(item) if isinstance(item, Page) else item
@@ -139,7 +129,7 @@ def _in_file(source: Source, fields: Fields) -> Iterator[Record | Problem | Note
 
 
 def _is_asset(source: Source, named: Path) -> bool:
-    """What a browser saves beside a page: its pictures, styles and frames."""
+    """What a browser saves beside a page: its pictures, styles and frames. And a wrapper with its examples."""
     folders = source.path.parts[len(named.parts) : -1]
     beside = any(folder.endswith("_files") for folder in folders)
-    return source.in_folder and (beside or source.path.suffix.lower() in _ASSETS)
+    return source.in_folder and (beside or source.path.name.lower().endswith((*_ASSETS, *_OWN_FILES)))

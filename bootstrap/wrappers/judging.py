@@ -53,15 +53,8 @@ def is_target(target: Target, match: Match, scan: Scan) -> bool:
 
 
 def is_refused(match: Match, scope: Scope, name: str) -> bool:
-    """The same text counts, by whichever node it is reached."""
-
-    def extent(one: Match) -> tuple[object, int, int]:
-        if one.attribute:
-            return (one.node, one.attribute), one.start, one.end
-        start = scope.scan.tree.nodes[one.node or 0].start
-        return None, start + one.start, start + one.end
-
-    return any(extent(match) == extent(refusal) for refusal in scope.refused.get(name, ()))
+    tree = scope.scan.tree
+    return any(match.extent(tree) == refusal.extent(tree) for refusal in scope.refused.get(name, ()))
 
 
 class Judge:

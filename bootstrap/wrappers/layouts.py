@@ -24,11 +24,12 @@ Keep = Literal["first", "neighbours", "all"]
 
 @dataclass(frozen=True)
 class Record:
-    """Has every field, with no matches where the page lacks it. `node` is where a record of a list starts."""
+    """Has every field, with no matches where the page lacks it. A list's record runs from `node` to `last`."""
 
     type: str
     fields: Mapping[str, Values]
     node: int | None = None
+    last: int | None = None
 
     @property
     def values(self) -> dict[str, list[str]]:
@@ -121,7 +122,8 @@ class TreeLayout:
             for one, values in columns:
                 found[one.name] = _distinct([*found.get(one.name, ()), *values[number]])
             if len({one.name for one, values in columns if values[number] and not one.above}) >= self.least:
-                records.append(Record(self.type, found, unit[0].index if self.path else None))
+                reach = (unit[0].index, unit[-1].last) if self.path else (None, None)
+                records.append(Record(self.type, found, *reach))
         return records
 
 

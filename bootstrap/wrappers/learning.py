@@ -53,7 +53,7 @@ def learn(
     taught: list[ExamplePage] = []
     bare: list[ExamplePage] = []
     for given in examples_in(pages, fields, remarks):
-        teaches = method != "roadrunner" and (given.records or given.refused or given.refused_records)
+        teaches = method != "roadrunner" and given.teaches
         (taught if teaches else bare).append(given)
         del bare[MOST_COMPARED:]
         if len(taught) > MOST_PAGES:
@@ -61,6 +61,8 @@ def learn(
             taught.pop()
             break
     _check_trees(taught or bare)
+    if is_list is None:
+        is_list = next((given.is_list for given in taught if given.is_list is not None), None)
     if not any(given.records for given in taught):
         if method not in (AUTO, "roadrunner"):
             raise BootstrapError(

@@ -1,5 +1,6 @@
 """Note what a layout finds on its example pages, for later pages to be checked against."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -17,6 +18,12 @@ MOST_CUES = 3
 FRAME_TEXTS = 3  # at each end of a list's page
 MOST_CAPTIONS, LEAST_CAPTIONS = 12, 2
 EMPTY_MESSAGE = 300  # characters that a page may use to say that it has nothing to list
+
+_DENIAL = re.compile(
+    r"\b(?:(?:no|0|zero)(?: \w+){0,3} (?:results?|hits|match(?:es|ed)?|found)|nothing(?: \w+)? (?:found|match\w*)"
+    r"|(?:\w*not|\w+n['’]t) (?:find|match|return) any\w*)\b",
+    re.IGNORECASE,
+)
 
 Results = Sequence[tuple[Page, Sequence[Record]]]
 
@@ -46,6 +53,11 @@ def place_of(page: Page, match: Match) -> str:
         return ""
     trail = [tag for tag in page.tree.nodes[match.node].trail if tag != TEXT]
     return f"{trail[-1]} at {len(trail)}"
+
+
+def denials(page: Page) -> int:
+    """How often the page says, in English, that nothing was found."""
+    return len(_DENIAL.findall(page.tree.text))
 
 
 def cued(scan: Scan, cue: TreePath) -> list[Node]:
@@ -78,7 +90,10 @@ def _framed(checks: Checks, page: Page, records: Sequence[Record]) -> Checks:
     listed = last.end - first.start
     frame = tuple(dict.fromkeys([*texts[:FRAME_TEXTS], *texts[-FRAME_TEXTS:]]))
     return replace(
-        checks, frame=frame, frame_length=len(tree.text) - listed + min(listed // 2, EMPTY_MESSAGE)
+        checks,
+        frame=frame,
+        frame_length=len(tree.text) - listed + min(listed // 2, EMPTY_MESSAGE),
+        denials=denials(page),
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from html import escape
 from itertools import accumulate
@@ -156,6 +156,7 @@ class Page:
 
     id: str
     source: str
+    place: str = field(default="", compare=False)  # its file, or its line of one
 
     @cached_property
     def is_markup(self) -> bool:
@@ -165,14 +166,10 @@ class Page:
     def tree(self) -> Tree:
         return Tree(self._markup)
 
-    def numbered(self, attribute: str = "data-node") -> str:
-        """The page as HTML in which each element carries its node's number. It is not made safe to show."""
-        document = _parsed(self._markup)
-        elements = (raw for raw in document.root.traverse() if raw.tag not in _UNSEEN)
-        numbers = (node.index for node in self.tree.nodes if node.tag != TEXT)
-        for raw, number in zip(elements, numbers, strict=True):
-            raw.attrs[attribute] = str(number)
-        return document.html
+    def style_elements(self) -> list[tuple[Mapping[str, str | None], str]]:
+        """The attributes and the text of each `style`, and of each `link` to a style sheet, in page order."""
+        found = _parsed(self._markup).css("style, link[rel~=stylesheet i]")
+        return [(raw.attributes, raw.text()) for raw in found]
 
     @property
     def _markup(self) -> str:

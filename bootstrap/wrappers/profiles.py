@@ -63,6 +63,7 @@ class Checks:
     optional: bool = False  # some example page had no record of this type
     frame: tuple[str, ...] = ()  # texts around a list, or else the pages' captions
     frame_length: int = 0  # the most text that a page with nothing to list would have
+    denials: int = 0  # phrases such as "no results" that a page with a list has anyway
     fields: Mapping[str, Profile] = field(default_factory=dict)
     samples: tuple[Mapping[str, tuple[str, ...]], ...] = ()
 

@@ -6,13 +6,27 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bootstrap.errors import BootstrapError
-from bootstrap.wrappers.page import TEXT, Node, tidy
+from bootstrap.wrappers.page import TEXT, Node, Tree, tidy
 from bootstrap.wrappers.paths import TreePath
 from bootstrap.wrappers.scan import CHARACTERS_A_STEP, Scan
 
 STEPS_A_MATCH = 10
 MOST_SEPARATORS = 5
 LONGEST_DELIMITER = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """A stretch of `Tree.text`, or of a node's attribute."""
+
+    start: int
+    end: int
+    node: int | None = None
+    attribute: str = ""
+
+    def overlaps(self, other: "Extent") -> bool:
+        same = (self.node, self.attribute) == (other.node, other.attribute)
+        return same and self.start < other.end and other.start < self.end
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +41,13 @@ class Match:
     start: int = 0
     end: int = 0
     attribute: str = ""
+
+    def extent(self, tree: Tree) -> Extent:
+        """The same for the same text, by whichever node it is reached."""
+        if self.attribute:
+            return Extent(self.start, self.end, self.node, self.attribute)
+        offset = tree.nodes[self.node or 0].start
+        return Extent(offset + self.start, offset + self.end)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,11 @@ def decoded(kind: Any, value: Any, place: str) -> Any:
     """`value` as a `kind`, or an error that gives its place in the file."""
     origin, inner = get_origin(kind), get_args(kind)
     if origin is UnionType:
-        return decoded(next(one for one in inner if one is not NoneType), value, place)
+        return (
+            None
+            if value is None
+            else decoded(next(one for one in inner if one is not NoneType), value, place)
+        )
     if origin is Literal:
         _expect(
             isinstance(value, str) and value in inner,

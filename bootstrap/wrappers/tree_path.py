@@ -102,7 +102,9 @@ def _record_paths(
     starts = {one.unit[0] for one in division.listed}
     tag = division.listed[0].unit[0].tag
     refused = {
-        lesson.given.node(number) for lesson in scans.values() for number in lesson.given.refused_records
+        _record_around(lesson.given.node(number), starts)
+        for lesson in scans.values()
+        for number in lesson.given.refused_records
     }
     alike = {unit[0] for scan in scans for unit in lookalikes(division, scan)} - refused
     space = Space(
@@ -149,6 +151,13 @@ def _record_paths(
 
     spare = search(space, seed, [one for one in offered if not (one.test and one.test.name)], difference)
     return best.path, spare.path if spare.mask == best.mask else None, best.cost
+
+
+def _record_around(node: Node, starts: set[Node]) -> Node:
+    """A record that was refused while it had fewer fields may have been a smaller element then."""
+    trails = {start.trail for start in starts}
+    around = next((one for one in node.lineage() if one.trail in trails), node)
+    return node if around in starts else around
 
 
 def _suits_records(condition: Condition, run: bool) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import exp, lgamma
 
 from bootstrap.wrappers.layouts import Layout, Record, TreeLayout
-from bootstrap.wrappers.observing import cued, place_of
+from bootstrap.wrappers.observing import cued, denials, place_of
 from bootstrap.wrappers.page import Page
 from bootstrap.wrappers.profiles import shape
 from bootstrap.wrappers.rules import Match
@@ -51,6 +51,7 @@ class Verifier:
         self.profiles = {name: self.checks.fields[name] for name in self.names if name in self.checks.fields}
         self.empty = Fault(layout.type, None, NO_RECORDS)  # pages that seem to have nothing to list
         self.renamed = 0  # pages
+        self._silent = Fault(layout.type, None, NO_RECORDS)  # those of the empty pages that do not say so
         self._shapes = {own for profile in self.profiles.values() for own in profile.shapes}
         self._pages, self._weight = 0, 0.0  # of those with records
         self._faults: dict[tuple[str | None, str], Fault] = {}
@@ -64,6 +65,8 @@ class Verifier:
                 return []
             if self._has_nothing_to_list(page):
                 self.empty.add(page.id)
+                if denials(page) <= self.checks.denials:
+                    self._silent.add(page.id)
                 return []
             self._fault(None, NO_RECORDS).add(page.id)
             return self.names
@@ -98,8 +101,9 @@ class Verifier:
     def faults(self) -> list[Fault]:
         """With those that only all the pages together show."""
         found: dict[tuple[str | None, str], Fault] = dict(self._faults)
-        if self.empty.pages and not self._pages:
-            found.setdefault((None, NO_RECORDS), self.empty)
+        # A page that scripts have yet to fill in looks as empty as one with no results.
+        if self._silent.pages and not self._pages:
+            found.setdefault((None, NO_RECORDS), self._silent)
         for (name, problem), sign in self._signs.items():
             weights, filled = self._weights[name], self.profiles[name].filled
             if problem == STRANGE:
