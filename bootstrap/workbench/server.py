@@ -1,7 +1,8 @@
 """A web server for one user: on loopback, behind the token in its address, and closed to other sites.
 
 It knows nothing of what it serves. The token is the first part of every path, so a page's relative links
-carry it. A cookie would also be sent to every other port of this machine.
+carry it. A cookie would also be sent to every other port of this machine. What the page shows in a frame
+is under a second token, which opens nothing else, so that a frame never knows the first.
 """
 
 import mimetypes
@@ -36,7 +37,7 @@ REPORT_STYLE = Path(__file__).parents[1] / "report" / "assets" / "report.css"
 LARGEST_REQUEST = 1_000_000  # bytes
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "connect-src 'self'; frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'",
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -47,10 +48,16 @@ HEADERS = {
 
 
 class Server:
-    """Runs in a thread. At its `address` is the page; beside it are assets/, report.css, quit and the routes."""
+    """Runs in a thread. At its `address` is the page; beside it are assets/, report.css, quit and the routes.
 
-    def __init__(self, page: Path, routes: Sequence[BaseRoute], listener: socket.socket) -> None:
-        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+    The action `frames` tells the page where the `framed` routes are.
+    """
+
+    def __init__(
+        self, page: Path, routes: Sequence[BaseRoute], framed: Sequence[BaseRoute], listener: socket.socket
+    ) -> None:
+        port = listener.getsockname()[1]
+        token, frame_token = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
         self.address = f"http://{LOOPBACK}:{port}/{token}/"
         mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text
         own = [
@@ -58,8 +65,10 @@ class Server:
             Route("/report.css", lambda _: FileResponse(REPORT_STYLE)),
             Mount("/assets", StaticFiles(directory=ASSETS)),
             action("/quit", dict, lambda _: self.stop()),
+            action("/frames", dict, lambda _: f"/{frame_token}/"),
         ]
-        app = _Guard(Starlette(routes=[Mount(f"/{token}", routes=[*own, *routes])]), port, token)
+        mounts = [Mount(f"/{token}", routes=[*own, *routes]), Mount(f"/{frame_token}", routes=framed)]
+        app = _Guard(Starlette(routes=mounts), port, [token, frame_token])
         config = uvicorn.Config(
             app, lifespan="off", ws="none", proxy_headers=False, log_config=None, log_level="error"
         )
@@ -78,7 +87,9 @@ class Server:
 
 
 @contextmanager
-def serve(page: Path, routes: Sequence[BaseRoute], port: int = 0) -> Iterator[Server]:
+def serve(
+    page: Path, routes: Sequence[BaseRoute], port: int = 0, framed: Sequence[BaseRoute] = ()
+) -> Iterator[Server]:
     """Port 0 is any that is free."""
     try:
         listener = socket.create_server((LOOPBACK, port))
@@ -88,7 +99,7 @@ def serve(page: Path, routes: Sequence[BaseRoute], port: int = 0) -> Iterator[Se
             "Name another, or leave --port out to get a free one."
         ) from error
     with listener:
-        server = Server(page, routes, listener)
+        server = Server(page, routes, framed, listener)
         try:
             yield server
         finally:
@@ -118,8 +129,8 @@ def action(path: str, shape: type[Body], work: Callable[[Body], object]) -> Rout
 class _Guard:
     """Refuses strangers, and gives each reply those `HEADERS` that its route did not set."""
 
-    def __init__(self, app: ASGIApp, port: int, token: str) -> None:
-        self._app, self._token = app, token.encode()
+    def __init__(self, app: ASGIApp, port: int, tokens: Sequence[str]) -> None:
+        self._app, self._tokens = app, [token.encode() for token in tokens]
         self._hosts = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -137,7 +148,8 @@ class _Guard:
         host = headers.get("host")
         if host not in self._hosts or headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("This server answers only its own page, on this machine.", 403)
-        if not secrets.compare_digest(scope["raw_path"].removeprefix(b"/").partition(b"/")[0], self._token):
+        given = scope["raw_path"].removeprefix(b"/").partition(b"/")[0]
+        if not any(secrets.compare_digest(given, token) for token in self._tokens):
             return PlainTextResponse("Open the whole address that the command printed.", 403)
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > LARGEST_REQUEST:
             return PlainTextResponse(

@@ -1,16 +1,17 @@
 // Listens to the user, and carries out what they do in the order in which they did it.
 
-import { KEYS, PICKERS, quit } from "./commands.js";
+import { COMMANDS, KEYS, PICKERS, quit } from "./commands.js";
+import { drawFixtures, Hint, say } from "./controls.js";
 import { byId } from "./dom.js";
 import { acceptCard, activate, deleteCard, dropFill, fillSlot } from "./filling.js";
 import { nameOf } from "./keyboard.js";
 import { mark } from "./marking.js";
 import { choose, click } from "./moving.js";
-import { drawFixtures, drawPanels } from "./panels.js";
+import { drawPanels } from "./panels.js";
 import { typeahead } from "./picker.js";
-import { Hint, next, open, overview, reread } from "./sitting.js";
+import { next, open, overview, reread } from "./sitting.js";
 import { activeCard, slotsOf, state } from "./state.js";
-import { drawText, freshSelection, paper, pointer, say } from "./view.js";
+import { drawText, freshSelection, paper, pointer } from "./view.js";
 
 const POLL = 2000; // milliseconds between looks at the project
 const ACTIONS = {
@@ -164,6 +165,6 @@ async function poll() {
   setTimeout(poll, POLL);
 }
 
-drawFixtures();
+drawFixtures(COMMANDS);
 perform(start);
 setTimeout(poll, POLL);

@@ -1,12 +1,13 @@
 // Every command, with its keys. The help and the buttons are made from this table.
 
 import { post } from "./api.js";
-import { byId, el } from "./dom.js";
+import { bidFarewell, Hint, keysOf } from "./controls.js";
+import { byId } from "./dom.js";
 import { chooseSlot, chooseTemplate } from "./filling.js";
 import { digitOf } from "./keyboard.js";
 import { accept, chooseClass, link, mark, markAll, remove, unlink } from "./marking.js";
 import { hop, line, moveEdge, release, step, toggleStep } from "./moving.js";
-import { finish, Hint, next, previous, refresh, reopen, undo } from "./sitting.js";
+import { finish, next, previous, refresh, reopen, undo } from "./sitting.js";
 import { state } from "./state.js";
 
 const classOf = (event) => state.overview.classes[digitOf(event)];
@@ -18,13 +19,9 @@ async function skip() {
 export async function quit() {
   await post("quit");
   state.ended = true;
-  const words = "Everything is saved. The command is bringing the model up to date, and you can close this tab.";
-  document.body.replaceChildren(
-    el("div", { class: "farewell" }, el("h2", {}, "Finished for now"), el("p", { class: "lede" }, words)),
-  );
+  bidFarewell("Everything is saved. The command is bringing the model up to date, and you can close this tab.");
 }
 
-// A row is what the help says, and then the keys with what each does.
 export const COMMANDS = {
   Select: [
     ["Previous or next word", { ArrowLeft: () => step(-1), ArrowRight: () => step(1) }],
@@ -72,9 +69,4 @@ export const COMMANDS = {
 const HABITS = { Backspace: () => remove(false), "Ctrl+Shift+Z": () => undo(true) }; // these need no telling
 
 export const PICKERS = ["C", "T", "F"];
-export const KEYS = Object.assign(
-  HABITS,
-  ...Object.values(COMMANDS)
-    .flat()
-    .map(([, keys]) => keys),
-);
+export const KEYS = { ...HABITS, ...keysOf(COMMANDS) };

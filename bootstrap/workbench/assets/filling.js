@@ -1,8 +1,9 @@
 // Templates: making them, and filling their slots.
 
+import { Hint } from "./controls.js";
 import { choose } from "./moving.js";
 import { pick } from "./picker.js";
-import { Hint, save, selection } from "./sitting.js";
+import { save, selection } from "./sitting.js";
 import { activeCard, nameOf, quoted, slotsOf, state } from "./state.js";
 
 const bare = ({ slot, start = null, end = null, value = null }) => ({ slot, start, end, value });

@@ -1,11 +1,11 @@
 // Classes, marks and coreference.
 
+import { Hint, say } from "./controls.js";
 import { post } from "./api.js";
 import { counted } from "./dom.js";
 import { pick } from "./picker.js";
-import { Hint, save, selection } from "./sitting.js";
+import { save, selection } from "./sitting.js";
 import { classColour, coincide, markInHand, mentionInHand, quoted, state } from "./state.js";
-import { say } from "./view.js";
 
 const spanOf = ({ start, end, label }) => ({ start, end, label });
 const pairOf = ({ start, end }) => [start, end];

@@ -1,9 +1,10 @@
 // Choosing text, with the keys or the mouse. Moving an edge of a chosen mark resizes it.
 
+import { Hint, say } from "./controls.js";
 import { resize } from "./marking.js";
-import { Hint, selection } from "./sitting.js";
+import { selection } from "./sitting.js";
 import { chosenMark, coincide, extentOf, holds, marks, mentions, shortest, state } from "./state.js";
-import { paper, say } from "./view.js";
+import { paper } from "./view.js";
 
 const PUNCTUATION = /^\p{P}+$/u;
 

@@ -1,6 +1,6 @@
 // All that surrounds the text. A button only names its command and a place, so none holds stale data.
 
-import { COMMANDS } from "./commands.js";
+import { button, command, having, kbd, sign, told } from "./controls.js";
 import { byId, counted, el, fill } from "./dom.js";
 import { summary } from "./filling.js";
 import {
@@ -16,26 +16,7 @@ import {
   wordsOf,
 } from "./state.js";
 
-const SIGNS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc", Delete: "Del" };
 const MOST_ENTITIES = 100;
-
-const kbd = (key) =>
-  el(
-    "kbd",
-    {},
-    key.replace(/\w+$/, (name) => SIGNS[name] ?? name),
-  );
-const button = (look, action, value, ...children) =>
-  el("button", { class: look, "data-action": action, "data-value": value }, children);
-const command = (key, name) => button("command", "key", key, kbd(key), name);
-
-function having(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
-
-const sign = (action, value, glyph, title) =>
-  having(button("sign", action, value, glyph), { title, "aria-label": title });
 
 export function drawPanels() {
   drawShelf();
@@ -156,7 +137,6 @@ function entity(cluster, place) {
 /** The keys that are of use with what is selected. */
 function hints() {
   const { cursor, linking, overview } = state;
-  const told = (keys, words) => el("span", { class: "command" }, keys.map(kbd), words);
   const digits = overview.classes.length > 1 ? `1–${Math.min(overview.classes.length, 10) % 10}` : "1";
   const mark = markInHand();
   if (linking) return [command("L", "Link to the selection"), command("Escape", "Cancel")];
@@ -173,23 +153,4 @@ function hints() {
     activeCard() && command("F", "Fill"),
     mentionInHand() ? command("Shift+L", "Unlink") : !mark && command("L", "Link"),
   ];
-}
-
-export function drawFixtures() {
-  const row = ([words, keys]) =>
-    keys
-      ? [
-          el(
-            "dt",
-            {},
-            Object.keys(keys).map((key) => [kbd(key), " "]),
-          ),
-          el("dd", {}, words),
-        ]
-      : el("dd", { class: "whole" }, words);
-  fill(
-    byId("keys"),
-    Object.entries(COMMANDS).map(([group, rows]) => el("div", {}, el("h3", {}, group), el("dl", {}, rows.map(row)))),
-  );
-  fill(byId("exits"), command("?", "Keys"), button("command", "quit", "", "Quit"));
 }

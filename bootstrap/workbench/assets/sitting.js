@@ -1,12 +1,10 @@
 // Talking to the server: opening documents, saving edits, undoing them, and following the project.
 
 import { post } from "./api.js";
+import { Hint, say } from "./controls.js";
 import { extentOf, isDone, layers, state, takeSheet } from "./state.js";
 import { Text } from "./text.js";
-import { paper, say } from "./view.js";
-
-/** A mistake of the user's, such as a key with nothing selected. */
-export class Hint extends Error {}
+import { paper } from "./view.js";
 
 export function selection() {
   if (!state.cursor) throw new Hint("Select some words first, with the mouse or the arrow keys.");

@@ -1,4 +1,4 @@
-// The text, with all that is drawn on it, and the line below it.
+// The text, with all that is drawn on it.
 
 import { byId } from "./dom.js";
 import { Paper } from "./paper.js";
@@ -34,8 +34,4 @@ export function freshSelection() {
   const selected = paper.selection();
   if (!selected || (shown && coincide(selected, shown))) return null;
   return (shown = selected);
-}
-
-export function say(message, tone = "") {
-  Object.assign(byId("notice"), { textContent: message, className: tone });
 }
