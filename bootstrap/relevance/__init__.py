@@ -2,6 +2,6 @@
 
 from bootstrap.relevance.collection import Collection
 from bootstrap.relevance.filter import Filter
-from bootstrap.relevance.fitting import Fitted, fit
+from bootstrap.relevance.fitting import Fitted, Opinion, fit, refit
 
-__all__ = ["Collection", "Filter", "Fitted", "fit"]
+__all__ = ["Collection", "Filter", "Fitted", "Opinion", "fit", "refit"]

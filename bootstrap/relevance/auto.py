@@ -43,7 +43,7 @@ LABEL_WEIGHT = 2.0
 
 
 def learn(collection: Collection, evidence: Evidence) -> Learned:
-    by_subset = spread(standard(regress(collection, evidence)), collection.neighbours)
+    by_subset = rank(collection, evidence)
     if (
         evidence.separation(classic.held_out_odds(collection, evidence))
         > evidence.separation(by_subset) + MISLED
@@ -64,6 +64,11 @@ def learn(collection: Collection, evidence: Evidence) -> Learned:
         (int((evidence.overrule(chances) >= reach.best_cut).sum()), *counts),
         f"it always runs one round on the labels, {EM_ROUNDS} of EM and one of self-training",
     )
+
+
+def rank(collection: Collection, evidence: Evidence) -> Floats:
+    """Document by subset of the labels: the scores of the first two teachers."""
+    return spread(standard(regress(collection, evidence)), collection.neighbours)
 
 
 def regress(collection: Collection, evidence: Evidence) -> Floats:

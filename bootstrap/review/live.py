@@ -1,6 +1,7 @@
 """The last layers of a run, refitted between questions."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +23,8 @@ class Live:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.fitted, self.relevance = run.fitted, run.relevance
+        self.fitted: relevance.Opinion = run.fitted
+        self.relevance = run.relevance
         self.offered, self.slots = run.analysis.offered, run.model.slots
         self.mention_chances: Floats = np.zeros(0)
         self.offer_chances: Floats = np.zeros(0)
@@ -34,7 +36,9 @@ class Live:
     def refit_documents(self, judgments: Judgments) -> None:
         run = self.run
         labels = labels_of(run.documents, judgments)
-        self.fitted = relevance.fit(run.collection, labels, run.signals, run.methods["relevance"])
+        # The slot filler has learned from the whole filter's opinion, and must go on getting that.
+        fit = relevance.fit if self.offered else partial(relevance.refit, self.fitted)
+        self.fitted = fit(run.collection, labels, run.signals, run.methods["relevance"])
         self.relevance = overruled(self.fitted.relevance, labels)
 
     def refit_mentions(self, judgments: Judgments) -> None:
