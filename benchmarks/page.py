@@ -124,6 +124,18 @@ SUITES = {
             "ungated_f1": "F1 with all parsed",
         },
     ),
+    "peers": Suite(
+        "Peers",
+        "Processor seconds on one core. A ratio under 1 means that bootstrap is the faster. `small-text` is the "
+        "whole wait between the first question and the hundredth, and `small-text-start` the wait for the first.",
+        {
+            "seconds": "Seconds",
+            "peer_seconds": "Peer's seconds",
+            "ratio": "Ratio",
+            "f1": "F1",
+            "peer_f1": "Peer's F1",
+        },
+    ),
     "scale": Suite(
         "Scale",
         "Sizes are in words. Past ten million, the texts are altered copies. `learn` includes `add` and the parse; "
@@ -145,7 +157,10 @@ SUITES = {
 
 
 COSTS = {
-    name for suite in ("speed", "scale", "commands") for name in SUITES[suite].columns if "f1" not in name
+    name
+    for suite in ("speed", "peers", "scale", "commands")
+    for name in SUITES[suite].columns
+    if "f1" not in name
 }
 
 

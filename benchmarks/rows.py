@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fnmatch import filter as matching
 from functools import partial
 
-from benchmarks import audit, discovery, markup, quality, scale, speed, wrappers
+from benchmarks import audit, discovery, markup, peers, quality, scale, speed, wrappers
 from benchmarks.alterations import ALTERATIONS
 from benchmarks.quality import Figures
 from benchmarks.trials import Bench, Trial
@@ -142,6 +142,7 @@ ROWS = (
     Row("speed/muc4/discover", discovery.speed, Trial("muc4")),
     Row("speed/bc5cdr/discover", discovery.speed, Trial("bc5cdr")),
     Row("speed/muc4/wait", speed.wait, replace(MUC4, answers=300)),
+    *(Row(*row) for row in peers.rows()),
     *(Row(*row) for row in scale.rows()),
 )
 
