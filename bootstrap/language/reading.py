@@ -1,5 +1,6 @@
 """The layers that pretrained models compute from a text."""
 
+import gc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 # Raise one of these whenever its layer's code would give other arrays.
 PARSE_VERSION = 2
 PASSAGES_VERSION = 1
+MOST_WORDS = 100_000  # a parser remembers every word that it meets, so after so many it is replaced
 MOST_PASSAGES = 16
 BESIDE_TRIGGERS = 2  # passages, where triggers show the filter the rest of a document
 
@@ -76,6 +78,9 @@ def unread(texts: Sequence[str]) -> list[Floats]:
 def _parse(task: Task, version: str, texts: list[str]) -> list[Layer]:
     files = find_parser(task)
     _check(f"parse {PARSE_VERSION} {files.version}", version)
+    if len(_parser(files).nlp.vocab) > MOST_WORDS:
+        _parser.cache_clear()
+        gc.collect()
     return [tuple(vars(parse).values()) for parse in _parser(files)(texts)]
 
 

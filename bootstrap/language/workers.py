@@ -1,6 +1,8 @@
 """Where jobs run: in this process, or in workers that end with it and import nothing from the project."""
 
+import ctypes
 import os
+import platform
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -96,6 +98,12 @@ def dismiss_workers() -> None:
     """Idle workers wait for more, each holding its models. This gives their memory back."""
     while _pools:
         _pools.pop().shutdown(kill_workers=True)
+
+
+def give_back_memory() -> None:
+    """The GNU allocator keeps what was freed until it is asked."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _pool(size: int) -> ProcessPoolExecutor:

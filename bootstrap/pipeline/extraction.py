@@ -28,7 +28,7 @@ from bootstrap.pipeline.offering import Scene
 from bootstrap.progress import SILENT, Watcher
 from bootstrap.results import Result
 
-SMALLEST, LARGEST = 40_000, 400_000  # characters in a batch
+SMALLEST, LARGEST = 40_000, 300_000  # characters in a batch
 
 Job = tuple[list[Document], Judgments]
 

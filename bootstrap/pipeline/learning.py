@@ -9,7 +9,7 @@ from bootstrap.document import Document
 from bootstrap.findings import Findings
 from bootstrap.judgments import Judgments
 from bootstrap.language.reading import Reader
-from bootstrap.language.workers import CORES, Workers
+from bootstrap.language.workers import CORES, Workers, give_back_memory
 from bootstrap.pipeline import extraction
 from bootstrap.pipeline.analysis import Analysis
 from bootstrap.pipeline.gate import Gate
@@ -44,6 +44,8 @@ def learn(
     model, found = _results(run)
     findings, judgments, unsampled = findings_of(run, list(found.values())), run.judgments, run.unsampled
     del run  # its arrays are most of the memory, which the workers now need
+    if unsampled:
+        give_back_memory()
 
     stored = model.dump()
     if rest := [document for document in documents if document.id not in found]:
