@@ -12,6 +12,7 @@ _SENTENCE_BREAK = re.compile(
 )
 _SPACE = re.compile(r"\s+")
 CONTEXT = 60  # characters on either side of a keyword
+EXAMPLE_REACH = 110  # and on either side of an example
 _WINDOW = 3  # characters that are read for each one wanted, since runs of white space shrink
 
 
@@ -38,6 +39,14 @@ def ellipses(text: str, window: Extent) -> tuple[str, str]:
     opens = not before.strip() or re.search(r"([.!?][\"'”’)]*\s|\n\s*\n)\s*$", before)
     closes = re.search(r"[.!?][\"'”’)]*\s*$", after) or re.match(r"\s*$|\s*\n\s*\n", text[end : end + 8])
     return ("" if opens else "…", "" if closes else "…")
+
+
+def quoted(text: str, extent: Extent) -> tuple[str, str, str]:
+    """A mention as an example: what comes before it in its sentence, itself, and what follows, on one line."""
+    left, right = window = sentence_around(text, extent, EXAMPLE_REACH)
+    (opening, closing), (start, end) = ellipses(text, window), extent
+    before, after = unwrapped(text[left:start]).lstrip(), unwrapped(text[end:right]).rstrip()
+    return opening + before, unwrapped(text[start:end]), after + closing
 
 
 def in_one_sentence(text: str, end: int, start: int) -> bool:

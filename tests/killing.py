@@ -56,7 +56,13 @@ class Trials:
         # With the libraries already loaded, a kill falls in the command's own work.
         self.processes = multiprocessing.get_context("forkserver")
         self.processes.set_forkserver_preload(
-            ["bootstrap.project", "bootstrap.export", "bootstrap.review.queue", "bootstrap.cli.commands"]
+            [
+                "bootstrap.project",
+                "bootstrap.operations.reviewing",
+                "bootstrap.operations.extracting",
+                "bootstrap.review.queue",
+                "bootstrap.cli.commands",
+            ]
         )
         self.took = {}
         (scratch / "in").write_text("y\nn\n" * (ANSWERS // 2))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bootstrap.cli.failures import reporting_failures
-from bootstrap.cli.review import interview
+from bootstrap.cli.review.interview import interview
 from bootstrap.document import Document, Passage
 from bootstrap.findings import Entry, Findings, Loop, RankedPattern, Round, SeedProblem
 from bootstrap.judgments import (

@@ -7,7 +7,14 @@ from sklearn.metrics import cohen_kappa_score
 
 from bootstrap import BootstrapError, Document
 from bootstrap.analysis.agreement import agree
-from bootstrap.judgments import Answer, CoreferenceQuestion, Fill, PhraseQuestion, TemplateQuestion
+from bootstrap.judgments import (
+    Answer,
+    CoreferenceQuestion,
+    Fill,
+    PhraseQuestion,
+    SpanQuestion,
+    TemplateQuestion,
+)
 from bootstrap.results import Span
 from bootstrap.scoring import score_files
 from bootstrap.scoring.kappa import Ratings
@@ -193,3 +200,16 @@ def test_the_command_needs_no_project_for_two_files(file, command):
     assert "Showing 1" in done.stderr
     written = json.loads(command("agree", "key.jsonl", "out.jsonl", "--json").stdout)
     assert (written["spans"]["f1"], written["spans"]["items"], len(written["differences"])) == (0.25, 12, 4)
+
+
+def test_answers_about_single_spans_are_compared(small):
+    with small.store() as store:
+        for who, yes in (("ana", True), ("ben", False)):
+            store.record(SpanQuestion("007", 0, 6, "Victim"), Answer(yes), who)
+    found = small.agree()
+    [difference] = found.differences
+    assert (list(found.answers), difference.first.text, difference.second.says) == (
+        ["span"],
+        "Rebels",
+        "no to Victim",
+    )

@@ -133,3 +133,15 @@ def test_an_audit_is_of_the_run_that_it_sampled(learned, command):
     with learned.review(order="audit", seed=1), learned.store() as store:
         assert [audit.run for audit in store.audits()] == [1, 2]
     assert learned.status().quality.audit.run == 1  # the new sample has no answer yet
+
+
+def test_an_audit_of_any_unit_is_read_back_as_it_was_drawn(small):
+    with small.store() as store:
+        tagged, task = store.results(), store.task()
+        untagged = [replace(result, spans=()) for result in tagged]
+        cases = (tagged, task), (tagged, Task()), (untagged, Task())
+        drawn = tuple(sampling.draw(*case, Judgments(), 1, seed) for seed, case in enumerate(cases))
+        for audit in drawn:
+            store.save_audit(audit)
+        assert [audit.unit for audit in drawn] == ["template", "mention", "document"]
+        assert store.audits() == drawn

@@ -59,14 +59,42 @@ def test_version(cli):
     assert re.fullmatch(r"bootstrap \d+\.\d+\S*\n", cli("--version").out)
 
 
+HEAVY = {
+    *("spacy", "sklearn", "scipy", "numpy", "pandas", "onnxruntime", "sqlite_utils", "jinja2", "chardet"),
+    *(
+        "filelock",
+        "prompt_toolkit",
+        "rich.progress",
+        "bootstrap.intake",
+        "bootstrap.export",
+        "bootstrap.pipeline",
+    ),
+}
+
+
 @pytest.mark.parametrize(
-    ("arguments", "also_unwanted"), [(["--help"], {"numpy", "pydantic"}), (["-C", "small", "status"], set())]
+    ("arguments", "shown", "also_unwanted"),
+    [
+        ("--help", "search", {"pydantic", "bootstrap.store"}),
+        ("-C small status", "Victim 2", {"bootstrap.analysis"}),
+        ("-C small search rebels", "[Rebels]", {"bootstrap.audit"}),
+        ("-C small search [Victim]", "[Ana Ruiz]", set()),
+        ("-C small explain mayor", "is a seed", set()),
+    ],
 )
-def test_quick_commands_load_no_heavy_library(small, command, arguments, also_unwanted):
-    imports = command(*arguments, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "typer" in loaded
-    assert not loaded & {"spacy", "sklearn", "scipy", "onnxruntime", "jinja2", *also_unwanted}
+def test_quick_commands_load_no_heavy_library(small, command, arguments, shown, also_unwanted):
+    done = command(*arguments.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert shown in done.stdout and "typer" in loaded
+    assert not loaded & (HEAVY | also_unwanted)
+
+
+def test_the_quick_methods_do_without_pydantic(small):
+    code = (
+        "import sys, bootstrap; project = bootstrap.Project(sys.argv[1]); project.status(); "
+        "print(project.search('[Victim]').total, 'pydantic' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, small.folder.root], text=True) == "1 False\n"
 
 
 def test_status_leads_from_an_empty_folder_to_learning(cli, sample):

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import sqlite3
+import tracemalloc
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -12,8 +13,10 @@ import spacy
 from openpyxl import load_workbook
 
 from bootstrap import BootstrapError, Document
+from bootstrap.export.sheet import write_sheet
 from bootstrap.export.spreadsheet import LONGEST_CELL, cell
 from bootstrap.findings import Entry
+from bootstrap.results import Result, Span
 from bootstrap.task.spec import Event, Slot, Task
 from tests.handmade import FINDINGS, RESULTS, TEMPLATE
 
@@ -260,3 +263,17 @@ def test_spacys_ruler_matches_the_lexicon_in_any_case_and_over_lines(small, tmp_
         ("u.s. envoy", "diplomat"),
         ("U.S. envoy", "diplomat"),
     ]
+
+
+def test_a_table_is_written_without_holding_its_rows(tmp_path):
+    def peak(documents):
+        spans = (Span(0, 4, "Weapon"),) * 5
+        results = (Result(Document(str(n), "bomb " * 50), True, 1.0, spans) for n in range(documents))
+        tracemalloc.start()
+        try:
+            write_sheet(results, Task(seeds={"Weapon": ()}), None, ".csv", tmp_path / "spans.csv")
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(400) < 1.5 * peak(40)

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import pytest
 
-from bootstrap import BootstrapError, Project, downloads
+from bootstrap import BootstrapError, Project
+from bootstrap.disk import downloads
 from bootstrap.language import models
 from bootstrap.language.models import ENCODER_FILES, find_encoder, find_parser
 from bootstrap.task.spec import Task

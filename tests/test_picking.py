@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bootstrap import BootstrapError, Document
-from bootstrap.decoding import read_text
 from bootstrap.discovered import Discovered, Example, FoundClass, FoundEvent, FoundSlot, Suggestion, Term
+from bootstrap.disk.decoding import read_text
 from bootstrap.report.discovery import discovery
 from bootstrap.task.spec import Event, Slot
 from tests.test_report import visit  # noqa: F401

@@ -92,7 +92,7 @@ def test_three_documents_and_nothing_else_give_a_model_and_advice(empty):
 
 def test_the_demo_can_run_twice_and_keeps_what_the_user_said(learned_once, tmp_path, monkeypatch, capsys):
     from bootstrap.cli.invocation import Invocation
-    from bootstrap.cli.showcase import show_demo
+    from bootstrap.cli.screens.showcase import show_demo
 
     with learned_once.store() as store:
         documents, labels = store.documents(), store.judgments().labels

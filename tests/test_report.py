@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 
 from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
+from bootstrap.explain.chains import Chains
 from bootstrap.findings import Entry, Findings
 from bootstrap.judgments import Judgments
 from bootstrap.report import write_report
-from bootstrap.report.chains import Chains
 from bootstrap.report.tables import Limits
 from bootstrap.results import Result, Template
 from bootstrap.store import Store

@@ -7,8 +7,8 @@ import pytest
 from prompt_toolkit.keys import Keys
 
 from bootstrap import methods
-from bootstrap.cli.review_cards import Cards
-from bootstrap.cli.review_editor import Editor
+from bootstrap.cli.review.cards import Cards
+from bootstrap.cli.review.editor import Editor
 from bootstrap.errors import BootstrapError
 from bootstrap.judgments import Answer, Fill, Judgments
 from bootstrap.review.queue import Queue

@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 from rich.console import Console
 
-from bootstrap.cli.scores import show
+from bootstrap.cli.screens.scores import show
 from bootstrap.errors import BootstrapError
 from bootstrap.scoring import score, score_files
 from bootstrap.scoring.slots import SlotCounts

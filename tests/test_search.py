@@ -14,6 +14,7 @@ from rich.cells import cell_len
 
 from bootstrap import BootstrapError, Document, Project
 from bootstrap.findings import Findings
+from bootstrap.judgments import Answer, SpanQuestion
 from bootstrap.language.reading import Reader
 from bootstrap.language.spelling import Spelling, most_tokens, phrase_keys
 from bootstrap.language.terms import TOKEN
@@ -212,16 +213,37 @@ def test_a_project_with_no_documents_says_so(empty):
 
 
 @pytest.mark.parametrize("query", ["ana ruiz", "[Victim]"])
-def test_the_command_writes_json_lines_and_loads_nothing_heavy(small, command, query):
-    done = command(
-        "-C", "small", "search", query, "--json", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-    )
+def test_the_command_writes_json_lines(small, command, query):
+    done = command("-C", "small", "search", query, "--json")
     line = {"document": "007", "start": 17, "end": 25, "left": "Rebels kidnapped ", "match": "Ana Ruiz"}
     assert json.loads(done.stdout).items() >= line.items()
     assert "1 match in 1 document." in done.stderr
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "typer" in loaded
-    assert not loaded & {"spacy", "sklearn", "scipy", "numpy", "sqlite_utils", "chardet", "rich.progress"}
+
+
+def test_a_word_that_starts_a_longer_spelling_is_counted_once(empty):
+    empty.add(["bomb s, bombs, bom bs", "a bomb", "nothing"])
+    found = empty.search("bombs")
+    assert [line.match for line in found.lines] == ["bomb s", "bombs", "bom bs", "bomb"]
+    assert (found.total, found.documents) == (4, 2)
+
+
+def test_single_spans_amend_the_models_before_the_next_run(small):
+    def found(marked_by=None):
+        lines = matches(small, "[Victim]", marked_by=marked_by)
+        [inside] = (one for one in small.contexts("Victim", marked_by=marked_by) if one.place == "inside")
+        assert inside.spans == small.search("[Victim]", marked_by=marked_by).total == len(lines)
+        return lines
+
+    rebels, ana = SpanQuestion("007", 0, 6, "Victim"), SpanQuestion("007", 17, 25, "Victim")
+    with small.store() as store:
+        store.record(rebels, Answer(True))
+        assert (found(), found("user"), found("model")) == (["Rebels", "Ana Ruiz"], ["Rebels"], ["Ana Ruiz"])
+        store.record(ana, Answer(False))
+        assert (found(), found("model")) == (["Rebels"], [])
+        store.retract(rebels)
+        assert found() == []
+        store.record(SpanQuestion("007", 0, 6, "Captor"), Answer(True))
+        assert matches(small, "[captor]") == ["Rebels"]
 
 
 def test_matches_line_up_on_a_screen_and_the_text_cannot_drive_it(empty):

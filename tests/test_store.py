@@ -117,6 +117,7 @@ def test_a_run_is_read_back_whole(store):
     assert store.task() == TASK
     assert store.result("007") == RESULTS[0]
     assert store.changes() is None
+    assert store.notable_results() == [replace(RESULTS[0], spans=(), clusters=())]
 
 
 def test_reading_before_a_run_says_to_learn(store):

@@ -13,7 +13,7 @@ from bootstrap.analysis.opinions import LAYERS, Opinions
 from bootstrap.corpus.sources import STDIN
 from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
-from bootstrap.judgments import KINDS
+from bootstrap.judgments import ANSWER_KINDS
 from bootstrap.language.terms import WORD, touched
 from bootstrap.results import Span
 from bootstrap.scoring.coreference import ClusterScores, score_clusters
@@ -93,7 +93,7 @@ def agree(
 def compare(first: Opinions, second: Opinions) -> Agreement:
     texts = defaultdict(str, {id: one.text for side in (second, first) for id, one in side.documents.items()})
     mine, theirs = first.claims(), second.claims()
-    claims = sorted(mine.keys() & theirs.keys(), key=lambda claim: (KINDS.index(claim.kind), claim))
+    claims = sorted(mine.keys() & theirs.keys(), key=lambda claim: (ANSWER_KINDS.index(claim.kind), claim))
     pairs = {layer: _pairs(first, second, layer) for layer in LAYERS}
     shared = len(claims) + sum(map(len, pairs.values()))
     if not shared:
@@ -103,7 +103,7 @@ def compare(first: Opinions, second: Opinions) -> Agreement:
         )
     answers = {
         kind: _of_answers(some)
-        for kind in KINDS
+        for kind in ANSWER_KINDS
         if (some := [(mine[claim], theirs[claim]) for claim in claims if claim.kind == kind])
     }
     spans, classes = _of_spans(pairs["spans"], texts)

@@ -67,7 +67,7 @@ def search(
     check_limit(limit)
     if width < 1:
         raise BootstrapError(f"The context's width is {width}. Give 1 or more characters.")
-    if not finder.corpus.positions:
+    if not finder.corpus.count():
         raise BootstrapError("The project has no documents to search. Store some with `bootstrap add PATH`.")
     query = storable(query).strip()
     by = by or finder.kind_of(query)

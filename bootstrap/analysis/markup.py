@@ -1,14 +1,16 @@
-"""The spans of a project's documents: the user's where they have marked one up, and elsewhere the model's."""
+"""The spans of a project's documents: the model's, as the user's judgments replace or amend them."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from bootstrap.analysis.choices import check_choice
-from bootstrap.analysis.matches import Matches
+from bootstrap.analysis.matches import Match, Matches
 from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
 from bootstrap.language.letters import fold
-from bootstrap.store.snapshot import Marked, Snapshot
+from bootstrap.overruling.spans import spans_of
+from bootstrap.results import Result, Span
+from bootstrap.store.snapshot import Snapshot
 from bootstrap.task.spec import Task
 
 MARKERS = ("user", "model")
@@ -25,16 +27,13 @@ class Markup:
     @cached_property
     def _hierarchy(self) -> Mapping[str, Sequence[str]]:
         """As the spans were learned under it, which is also far quicker to read than the task's files."""
-        if self._corpus.learned:
-            return self._corpus.model_hierarchy()
-        task = self._task()
+        task = self._corpus.task() if self._corpus.learned else self._task()
         return {**dict.fromkeys(task.seeds, ()), **task.narrower}
 
     @cached_property
     def classes(self) -> list[str]:
         """Those of the task, and any others that have spans."""
-        marked = {label for spans in self._corpus.user_spans.values() for _, _, label, _ in spans}
-        return sorted({*self._hierarchy, *marked, *self._corpus.model_classes()})
+        return sorted({*self._hierarchy, *self._corpus.markup.classes, *self._corpus.model_classes()})
 
     def find_class(self, typed: str) -> str | None:
         """The class of that name, in any case."""
@@ -56,31 +55,54 @@ class Markup:
     def documents(self) -> list[int]:
         """The positions of those whose spans are known, though they may have none."""
         self._need_spans()
-        own = self._corpus.user_spans.keys()
-        tagged = self._corpus.model_documents() - own if self._model else ()
-        return sorted({*tagged, *(own if self._user else ())})
+        corpus = self._corpus
+        complete = {corpus.positions[id] for id in corpus.markup.spans}
+        tagged = corpus.model_documents() - complete if self._model else ()
+        return sorted({*tagged, *(corpus.positions[id] for id in self._own if self._user)})
 
-    def spans(self, document: Document, classes: Collection[str]) -> list[Marked]:
+    def spans(self, document: Document, classes: Collection[str]) -> list[Match]:
         """In reading order."""
-        own = self._corpus.user_spans.get(self._corpus.positions[document.id])
-        return sorted(self._corpus.model_spans(document.id, classes) if own is None else _of(own, classes))
+        judged = self._judged.get(document.id)
+        return sorted(_of(self._corpus.model_spans(document.id) if judged is None else judged, classes))
 
     def matches(self, name: str) -> Matches:
         classes, corpus = self.within(self.class_named(name)), self._corpus
         self._need_spans()
         counts = corpus.model_counts(classes) if self._model else {}
-        counts |= {at: len(_of(own, classes)) if self._user else 0 for at, own in corpus.user_spans.items()}
+        counts |= {corpus.positions[id]: len(_of(spans, classes)) for id, spans in self._judged.items()}
         positions = sorted(filter(counts.get, counts))
-        found = ((document, self.spans(document, classes)) for document in map(corpus.document, positions))
+        found = ((document, self.spans(document, classes)) for document in map(corpus.at, positions))
         return Matches(sum(counts.values()), len(positions), found)
 
+    @cached_property
+    def _own(self) -> dict[str, set[Span]]:
+        """What the user has marked, by document: a complete layer, or else single spans."""
+        said = self._corpus.markup
+        own = {id: set(spans) for id, spans in said.spans.items()}
+        for question, yes in said.single_spans.items():
+            if yes:
+                own.setdefault(question.document, set()).add(question.span)
+        return own
+
+    @cached_property
+    def _judged(self) -> dict[str, list[Span]]:
+        """The wanted spans of each document in whose mark-up the user has had a say."""
+        said, judged = self._corpus.markup, {}
+        for id in said.documents:
+            guesses = () if id in said.spans else self._corpus.model_spans(id)
+            spans, own = spans_of(Result(Document(id, ""), False, 0.0, guesses), said), self._own.get(id, ())
+            judged[id] = [span for span in spans if (self._user if span in own else self._model)]
+        return judged
+
     def _need_spans(self) -> None:
-        if not ((self._user and self._corpus.user_spans) or (self._model and self._corpus.learned)):
-            remedies = ["run `bootstrap learn`"] * self._model + [
-                "import some with `bootstrap label`"
-            ] * self._user
-            raise BootstrapError(f"There is no such mark-up yet. To get it, {' or '.join(remedies)}.")
+        if not ((self._user and self._own) or (self._model and self._corpus.learned)):
+            remedies = {
+                "run `bootstrap learn`": self._model,
+                "import some with `bootstrap label`": self._user,
+            }
+            either = " or ".join(filter(remedies.get, remedies))
+            raise BootstrapError(f"There is no such mark-up yet. To get it, {either}.")
 
 
-def _of(spans: Iterable[Marked], classes: Collection[str]) -> set[Marked]:
-    return {span for span in spans if span[2] in classes}
+def _of(spans: Iterable[Span], classes: Collection[str]) -> set[Match]:
+    return {(span.start, span.end, span.label, span.confidence) for span in spans if span.label in classes}

@@ -21,6 +21,7 @@ from bootstrap.judgments import (
     PatternQuestion,
     PhraseQuestion,
     Question,
+    SpanQuestion,
     TemplateQuestion,
 )
 from bootstrap.language.letters import fold
@@ -87,6 +88,10 @@ def _claims(question: Question, answer: Answer) -> Iterable[tuple[Claim, bool]]:
             claim = Claim(question.kind, about=f"“{question.pattern}” for {purpose or 'relevance'}")
         case CoreferenceQuestion():
             claim = Claim(question.kind, question.document, tuple(sorted(question.mentions)))
+        case SpanQuestion():
+            claim = Claim(
+                question.kind, question.document, ((question.start, question.end),), question.class_name
+            )
         case TemplateQuestion():
             if question.fills:
                 return _fills(question, answer)

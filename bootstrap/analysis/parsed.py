@@ -37,14 +37,14 @@ def find_runs(
 ) -> Matches:
     """Documents are parsed through the cache. One that lacks a `needed` word or lemma is passed over."""
     found: dict[int, set[Match]] = defaultdict(set)
-    for batch in in_batches(map(corpus.document, sorted(corpus.positions.values()))):
+    for batch in in_batches(map(corpus.at, sorted(corpus.positions.values()))):
         parses = reader.parse([document.text for document in batch])
         worth = [_has(parse, needed) for parse in parses]
         if any(worth):
             tokens = Tokens(list(compress(batch, worth)), list(compress(parses, worth)))
             for passage in map(tokens.passage, *matcher(query, tokens)):
                 found[corpus.positions[passage.document]].add((passage.start, passage.end, None, None))
-    in_order = ((corpus.document(position), sorted(found[position])) for position in sorted(found))
+    in_order = ((corpus.at(position), sorted(found[position])) for position in sorted(found))
     return Matches(sum(map(len, found.values())), len(found), in_order)
 
 

@@ -4,6 +4,7 @@ As for seeds, only the letters count, and not where they are cut into words. The
 corpus has: "car bomb" may be there as "car-bombs" and as "carbomb".
 """
 
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise, takewhile
@@ -79,14 +80,23 @@ def _inflections(stem: str) -> list[str]:
 
 
 def find_phrase(corpus: Snapshot, query: str) -> Matches:
-    lengths: dict[int, int] = {}  # in tokens, of the match at each place
-    for spelling in sorted(_Phrase.of(query).spellings(corpus.full_text), key=len):
-        lengths |= dict.fromkeys(corpus.full_text.places(spelling), len(spelling))
+    """One word may be in millions of places, so those are counted by the index, and read only to be shown."""
+    index = corpus.full_text
+    spellings = sorted(_Phrase.of(query).spellings(index), key=len)
+    words = [word for word, *more in spellings if not more]
+    lengths: dict[int, int] = {}  # in tokens, of the longest match of several at each place
+    others: set[int] = set()  # those of its places where none of the words matches too
+    for spelling in spellings[len(words) :]:
+        places = index.places(spelling)
+        lengths |= dict.fromkeys(places, len(spelling))
+        if spelling[0] not in words:
+            others |= places
 
     def found() -> Iterator[tuple[Document, Iterator[Match]]]:
-        for position, places in groupby(sorted(lengths), lambda place: place // STRIDE):
-            document = corpus.document(position)
-            runs = [(place % STRIDE, place % STRIDE + lengths[place]) for place in places]
+        in_order = heapq.merge(sorted(others), *map(index.each_place, words))
+        for position, places in groupby(in_order, lambda place: place // STRIDE):
+            document = corpus.at(position)
+            runs = [(place % STRIDE, place % STRIDE + lengths.get(place, 1)) for place in places]
             yield document, ((*extent, None, None) for extent in extents(document.text, runs))
 
-    return Matches(len(lengths), len({place // STRIDE for place in lengths}), found())
+    return Matches(len(others) + sum(map(index.count, words)), index.documents(spellings), found())

@@ -56,22 +56,22 @@ class Finder:
         return self._markup.matches(name)
 
     def by_pattern(self, query: str) -> Matches:
-        if (stored := self.corpus.model()) is None:
+        if not self.corpus.learned:
             raise BootstrapError(
                 f"{query!r} is a pattern, and nothing has been learned yet. Run `bootstrap learn` first."
             )
         from bootstrap.analysis.parsed import pattern_runs, words_of_pattern
         from bootstrap.pipeline.extraction import usable_model
 
-        model = usable_model(stored, self.task().home, self.watcher)
+        model = usable_model(self.corpus.model(), self.task().home, self.watcher)
         return self._by_parse(partial(pattern_runs, model), query, words_of_pattern(query), model.task)
 
     def by_rule(self, query: str) -> Matches:
         from bootstrap.analysis.parsed import rule_runs
         from bootstrap.pipeline.extraction import usable_model
 
-        task, stored = self.task(), self.corpus.model()
-        model = usable_model(stored, task.home, self.watcher) if stored else None
+        task, corpus = self.task(), self.corpus
+        model = usable_model(corpus.model(), task.home, self.watcher) if corpus.learned else None
         return self._by_parse(partial(rule_runs, task, model), query, task=model.task if model else task)
 
     def _by_parse(

@@ -89,7 +89,7 @@ def frequencies(corpus: Snapshot, limit: int | None) -> Frequencies:
         raise BootstrapError("The project has no documents. Store some with `bootstrap add PATH`.")
     vocabulary, spread = _Vocabulary(), Counter[str]()
     for position in sorted(corpus.positions.values()):
-        words = _LISTED.findall(corpus.document(position).text)
+        words = _LISTED.findall(corpus.at(position).text)
         vocabulary.add(words)
         spread.update(set(map(vocabulary.key, set(words))))
     counts, spellings = vocabulary.tally()
@@ -108,7 +108,7 @@ def contexts(
     wanted = set[str]().union(*members.values())
     vocabulary, sizes = _Vocabulary(), Counter[str]()
     placed: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for document in map(corpus.document, markup.documents()):
+    for document in map(corpus.at, markup.documents()):
         words, spans = _Words(document.text), markup.spans(document, wanted)
         vocabulary.add(words.spelled)
         for name, labels in members.items():

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from bootstrap.audit.estimates import Estimate, estimate
 from bootstrap.judgments import Answer, PhraseQuestion
 from bootstrap.store import Store
-from bootstrap.store.log import gather
 
 ENOUGH_ANSWERS = 30  # between two runs; fewer may change nothing by chance
 LEAST_EFFECT = 0.2  # results changed by an answer, beyond the one that it is about
@@ -30,15 +29,15 @@ def quality(store: Store) -> Quality:
     with store.transaction():
         if (run := store.run()) is None:
             return Quality()
-        judgments = gather(store.in_force())
+        judgments = store.judgments()
         estimates = (estimate(audit, judgments, run.number) for audit in reversed(store.audits()))
         return Quality(next(filter(None, estimates), None), _effect(store))
 
 
 def _effect(store: Store) -> Effect | None:
-    if (changes := store.changes()) is None:
+    if len(runs := store.runs()) < 2:
         return None
-    before, after = store.runs()[-2:]
+    before, after = runs[-2:]
     new = [
         judgment.subject
         for judgment in store.in_force()
@@ -46,6 +45,8 @@ def _effect(store: Store) -> Effect | None:
     ]
     if len(new) < ENOUGH_ANSWERS or (before.words, before.methods) != (after.words, after.methods):
         return None
+    changes = store.changes()
+    assert changes
     documents = {getattr(question, "document", None) for question in new}
     phrases = {question.phrase.casefold() for question in new if isinstance(question, PhraseQuestion)}
     if store.task().events:

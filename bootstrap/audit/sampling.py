@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bootstrap.document import Passage
 from bootstrap.excerpts import unwrapped
@@ -14,34 +14,46 @@ from bootstrap.task.spec import Task
 LARGEST = 1000  # questions of a sample: by then an interval is about three points wide on either side
 
 Member = tuple[Item, bool | None]  # with what the user has already said of it
+Mention = tuple[str, str, Passage]  # its phrase, its class and its place
 
 
 def draw(
-    results: Sequence[Result],
+    results: Iterable[Result],
     task: Task,
     judgments: Judgments,
     run: int,
     seed: int,
     largest: int | None = LARGEST,
 ) -> Audit:
-    """Sample what the task is about, and the documents that gave none of it."""
-    if task.events:
-        unit, found = "template", list(templates(results, task))
-        rejected = [result for result in results if not result.templates]
-    else:
-        rejected = [result for result in results if not result.relevant]
-        if any(result.spans for result in results):
-            unit, found = "mention", list(_mentions(results, judgments))
+    """Sample what the task is about, and the documents that gave none of it. No result is kept."""
+    known = {id: bool(keys) for id, keys in judgments.templates.items()} | judgments.labels
+    filled: list[Member] = []
+    tagged: list[Mention] = []
+    accepted: list[Member] = []
+    rejected: list[Member] = []
+    for result in results:
+        id, text = result.document.id, result.document.text
+        if task.events:
+            filled += templates([result], task)
         else:
-            unit, found = "document", _documents([r for r in results if r.relevant], judgments)
+            tagged += (
+                (unwrapped(text[s.start : s.end]), s.label, Passage(id, s.start, s.end)) for s in result.spans
+            )
+        if text.strip():
+            gave = result.templates if task.events else result.relevant
+            (accepted if gave else rejected).append((DocumentQuestion(id), known.get(id)))
+    if task.events:
+        unit, found = "template", filled
+    elif tagged:
+        unit, found = "mention", list(_mentions(tagged, judgments))
+    else:
+        unit, found = "document", accepted
     chance = random.Random(f"{seed}/{run}")
-    sampled, passed_over = (
-        _sample(some, chance, largest) for some in (found, _documents(rejected, judgments))
-    )
+    sampled, passed_over = (_sample(some, chance, largest) for some in (found, rejected))
     return Audit(run, seed, len(judgments.answers), unit, sampled, passed_over)
 
 
-def templates(results: Sequence[Result], task: Task) -> Iterator[Member]:
+def templates(results: Iterable[Result], task: Task) -> Iterator[Member]:
     for result in results:
         for template in result.templates:
             yield question_about(template, result.document.id, task), template.confirmed or None
@@ -59,13 +71,8 @@ def question_about(template: Template, document: str, task: Task) -> TemplateQue
     return TemplateQuestion(document, template.event, fills, template.sentence)
 
 
-def _mentions(results: Sequence[Result], judgments: Judgments) -> Iterator[Member]:
+def _mentions(found: Sequence[Mention], judgments: Judgments) -> Iterator[Member]:
     """Each under its phrase's commonest spelling, so that one answer settles all of a phrase's mentions."""
-    found = [
-        (unwrapped(r.document.text[span.start : span.end]), span, r.document.id)
-        for r in results
-        for span in r.spans
-    ]
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for phrase, *_ in found:
         spellings[phrase.casefold()][phrase] += 1
@@ -74,19 +81,10 @@ def _mentions(results: Sequence[Result], judgments: Judgments) -> Iterator[Membe
         for question, answer in judgments.answers.items()
         if isinstance(question, PhraseQuestion)
     }
-    for phrase, span, document in found:
+    for phrase, label, passage in found:
         ((usual, _),) = spellings[phrase.casefold()].most_common(1)
-        question = PhraseQuestion(usual, span.label, (Passage(document, span.start, span.end),))
-        yield question, True if document in judgments.spans else said.get((phrase.casefold(), span.label))
-
-
-def _documents(results: Sequence[Result], judgments: Judgments) -> list[Member]:
-    known = {id: bool(keys) for id, keys in judgments.templates.items()} | judgments.labels
-    return [
-        (DocumentQuestion(r.document.id), known.get(r.document.id))
-        for r in results
-        if r.document.text.strip()
-    ]
+        question = PhraseQuestion(usual, label, (passage,))
+        yield question, True if passage.document in judgments.spans else said.get((phrase.casefold(), label))
 
 
 def _sample(members: Sequence[Member], chance: random.Random, largest: int | None) -> Sample:

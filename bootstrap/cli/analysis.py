@@ -1,13 +1,11 @@
 """The commands that look at a corpus and its mark-up: `search`, `words`, `contexts` and `agree`."""
 
-import json
-from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Context, Option, Typer
 
-from bootstrap.cli.consoles import out
+from bootstrap.cli.consoles import out, write_json
 from bootstrap.cli.invocation import Invocation
 from bootstrap.cli.options import Json, argument, example
 from bootstrap.excerpts import CONTEXT
@@ -19,20 +17,16 @@ MarkedBy = Annotated[
     str | None, Option(metavar="WHO", help="Use only the mark-up of the user, or of the model.")
 ]
 
-
-def register(app: Typer) -> None:
-    app.command(
-        epilog=example(
-            '-C attacks search "car bomb" --sort left',
-            "-C attacks search --by class Weapon",
-            '-C attacks search "kidnapped <object>" --json',
-        )
-    )(search)
-    app.command(epilog=example("-C attacks words --limit 200"))(words)
-    app.command(epilog=example("-C attacks contexts", "-C attacks contexts Weapon --sort count"))(contexts)
-    app.command(epilog=example("-C attacks agree ana ben", "agree key.jsonl output.jsonl --all"))(agree)
+commands = Typer()
 
 
+@commands.command(
+    epilog=example(
+        '-C attacks search "car bomb" --sort left',
+        "-C attacks search --by class Weapon",
+        '-C attacks search "kidnapped <object>" --json',
+    )
+)
 def search(
     context: Context,
     query: Annotated[list[str], argument("QUERY")],
@@ -53,7 +47,7 @@ def search(
     QUERY is words, which match as seeds do; a class in square brackets, such as "[Weapon]"; or a pattern,
     such as "kidnapped <object>".
     """
-    from bootstrap.cli.concordances import show_concordance, show_total
+    from bootstrap.cli.screens.concordances import show_concordance, show_total
 
     screen = out.width if out.is_terminal and not (as_json or width) else None
     found = context.obj.project().search(
@@ -65,23 +59,25 @@ def search(
         marked_by=marked_by,
     )
     if as_json:
-        _write_lines(line.to_json() for line in found.lines)
+        write_json(line.to_json() for line in found.lines)
     else:
         show_concordance(found.lines, screen)
     show_total(found)
 
 
+@commands.command(epilog=example("-C attacks words --limit 200"))
 def words(context: Context, limit: Limit = None, every: All = False, as_json: Lines = False) -> None:
     """List the documents' words, the commonest first."""
-    from bootstrap.cli.wordlists import show_frequencies
+    from bootstrap.cli.screens.wordlists import show_frequencies
 
     found = context.obj.project().words(_limit(limit, 50, every or as_json))
     if as_json:
-        _write_lines(map(vars, found.words))
+        write_json(map(vars, found.words))
     else:
         show_frequencies(found)
 
 
+@commands.command(epilog=example("-C attacks contexts", "-C attacks contexts Weapon --sort count"))
 def contexts(
     context: Context,
     classes: Annotated[list[str] | None, argument("CLASS")] = None,
@@ -97,16 +93,17 @@ def contexts(
 
     The spans are yours in the documents that you have marked up, and the model's in the others.
     """
-    from bootstrap.cli.wordlists import show_contexts
+    from bootstrap.cli.screens.wordlists import show_contexts
 
     most = _limit(limit, 10, every or as_json)
     found = context.obj.project().contexts(*classes or (), sort=sort, limit=most, marked_by=marked_by)
     if as_json:
-        _write_lines(line for one in found for line in one.to_json())
+        write_json(line for one in found for line in one.to_json())
     else:
         show_contexts(found)
 
 
+@commands.command(epilog=example("-C attacks agree ana ben", "agree key.jsonl output.jsonl --all"))
 def agree(
     context: Context,
     sides: Annotated[list[str] | None, argument("FIRST SECOND")] = None,
@@ -120,7 +117,7 @@ def agree(
     key first. Two files need no project, and a project with just two people needs no names.
     """
     from bootstrap.analysis import agreement
-    from bootstrap.cli.agreement import show_agreement
+    from bootstrap.cli.screens.agreement import show_agreement
     from bootstrap.task.config import TASK_FILE
 
     invocation: Invocation = context.obj
@@ -129,16 +126,10 @@ def agree(
     most = _limit(limit, 20, every or as_json)
     if as_json:
         whole = measured.to_json()
-        _write_lines([whole | {"differences": whole["differences"][:most]}])
+        write_json([whole | {"differences": whole["differences"][:most]}])
     else:
         show_agreement(measured, most)
 
 
 def _limit(given: int | None, usual: int, every: bool) -> int | None:
     return given if given is not None or every else usual
-
-
-def _write_lines(lines: Iterable[Mapping[str, Any]]) -> None:
-    for line in lines:
-        print(json.dumps(line))
-    print(end="", flush=True)

@@ -1,14 +1,15 @@
 """Results go to standard output, and everything else to standard error."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from bootstrap.cli.text import one_line, plain
 
+FOCUS = "bold yellow"
 WIDEST = 110  # longer lines are hard to read
 
 
@@ -20,6 +21,9 @@ class _Console(Console):
         """One line, left for the terminal to wrap, so that paths and commands can be copied whole."""
         safe = (plain(part) if isinstance(part, str) else part for part in parts)
         self.print(Text.assemble(*safe, style=style), soft_wrap=True)
+
+    def note(self, sentence: str) -> None:
+        self.line_of(plain("Note: ", "cyan"), sentence)
 
     def listing(
         self, rows: Iterable[tuple[str | Text, str | Text]], indent: int = 2, style: str = "dim"
@@ -33,6 +37,9 @@ class _Console(Console):
                 line.rstrip()
                 self.line_of(line)
             return
+        from rich.padding import Padding  # late, since `--help` and `search` show no table
+        from rich.table import Table
+
         width = min(self.width, WIDEST)
         grid = Table.grid(padding=(0, 2, 0, 0))
         grid.add_column(style=style, overflow="fold", max_width=width // 3)
@@ -46,3 +53,15 @@ class _Console(Console):
 out = _Console(highlight=False, markup=False, emoji=False)
 err = _Console(highlight=False, markup=False, emoji=False, stderr=True)  # `--quiet` silences this one
 alarm = _Console(highlight=False, markup=False, emoji=False, stderr=True)
+
+
+def marked(words: str) -> Text:
+    """The words that a line is about: in colour, or else in brackets."""
+    return plain(words if out.color_system and not out.no_color else f"[{words}]", FOCUS)
+
+
+def write_json(lines: Iterable[Mapping[str, Any]]) -> None:
+    """For scripts: one value a line, on standard output."""
+    for line in lines:
+        print(json.dumps(line))
+    print(end="", flush=True)

@@ -93,9 +93,9 @@ def _gathered(store: Store, judged: bool) -> Iterator[Annotated]:
         "templates": judgments.templates,
         "clusters": judgments.clusters,
     }
-    results = {} if judged or not store.run() else {result.document.id: result for result in store.results()}
+    guesses = not judged and store.run() is not None
     for document in store.documents():
         own = {layer: said[layer][document.id] for layer in said if document.id in said[layer]}
-        result = results.get(document.id)
+        result = store.result(document.id) if guesses else None
         guessed = {layer: getattr(result, layer) for layer in said if result and layer not in own}
         yield Annotated(document, **own, **guessed, predicted=frozenset(guessed))

@@ -24,7 +24,9 @@ def export(
     store: Store, task: Callable[[], Task], what: str, output: Path | TextIO, judged: bool
 ) -> Exported:
     """Only other tools' formats need the `task`, so judgments can be saved even while it has a fault."""
-    from bootstrap.exchange.formats import WRITTEN  # late, since every command imports this module
+    if what in EXPORTS and not judged:
+        return Exported(write_knowledge(store, what, output))
+    from bootstrap.exchange.formats import WRITTEN  # late, since these are slow to import
     from bootstrap.export.annotations import write_annotations
 
     if what in WRITTEN:
@@ -34,8 +36,6 @@ def export(
         raise BootstrapError(f"Cannot export {what!r}. Choose from: {', '.join([*known, *WRITTEN])}.")
     if judged:
         raise BootstrapError(f"--judged is for {', '.join(WRITTEN)}, not for {what}.")
-    if what == RULES:
-        from bootstrap.export.rules import write_rules
+    from bootstrap.export.rules import write_rules
 
-        return Exported(*write_rules(store, output))
-    return Exported(write_knowledge(store, what, output))
+    return Exported(*write_rules(store, output))

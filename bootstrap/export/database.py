@@ -30,15 +30,15 @@ def write_database(results: Iterable[Result], only: str | None, path: Path) -> N
         db.table("metadata").create(
             fields, pk=("document", "key"), foreign_keys=[("document", "documents", "id")]
         )
-        result_tables.create(db)
+        result_tables.create(db.conn)
         while batch := list(islice(stream, BATCH)):
-            placed = [(documents.place(db, result.document), result) for result in batch]
+            placed = [(documents.place(db.conn, result.document), result) for result in batch]
             new = [
                 replace(result, document=replace(result.document, id=at.id))
                 for at, result in placed
                 if at.new
             ]
-            result_tables.append(db, new)
+            result_tables.append(db.conn, new)
         db.execute(_METADATA)
         for table in result_tables.TABLES:
             if only and table.name not in _KEPT[only]:

@@ -89,9 +89,7 @@ class Extraction:
 
     def _save_as(self, format: str, output: Output, by_incident: bool) -> Written:
         """Write another tool's format, such as "brat". All results are held in memory."""
-        from bootstrap.export.annotations import (
-            write_results,
-        )  # late, since every command imports this module
+        from bootstrap.export.annotations import write_results  # late, since it is slow to import
 
         if self.only or by_incident:
             raise BootstrapError(

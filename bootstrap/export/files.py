@@ -3,20 +3,21 @@
 import gzip
 import json
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from bootstrap.disk.folder import DATABASE, Folder
 from bootstrap.errors import BootstrapError
 from bootstrap.export.drafts import draft_folder
-from bootstrap.folder import DATABASE
 
 Output = str | Path | TextIO  # a stream gets JSON Lines
 JSON_LINES = (".jsonl", ".jsonl.gz")
 
 # JSON allows these in a string, but many readers split lines at them and terminals obey them.
-_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, *range(0xD800, 0xE000))}
+_ESCAPED = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def format_of(path: Path, formats: Collection[str]) -> str:
@@ -39,6 +40,14 @@ def check_output(output: str | Path, inputs: Iterable[Path]) -> Path:
     for source in inputs:
         if target.exists() and target.is_relative_to(source.resolve()):
             raise BootstrapError(f"{path} is one of the inputs, and would be lost. Write to another file.")
+    return path
+
+
+def check_project_output(project: Folder, output: str | Path, inputs: Iterable[Path] = ()) -> Path:
+    """The same, for a command that works in a project."""
+    path = check_output(output, inputs)
+    if path.resolve().is_relative_to(project.corpora.resolve()):
+        raise BootstrapError(f"{path} is in corpora/, so it would be read as documents. Write it elsewhere.")
     return path
 
 
@@ -75,5 +84,6 @@ def write_json_lines(lines: Iterable[Mapping[str, Any]], output: Path | TextIO) 
             write_json_lines(lines, stream)
         return
     for line in lines:
-        output.write(json.dumps(line, ensure_ascii=False, default=str).translate(_ESCAPES) + "\n")
+        text = json.dumps(line, ensure_ascii=False, default=str)
+        output.write(_ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
     output.flush()

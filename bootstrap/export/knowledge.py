@@ -1,10 +1,11 @@
 """The lexicon, the patterns and the judgments, a line or a row each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
+from bootstrap.discovered import Term
 from bootstrap.export.files import JSON_LINES, format_of, whole, write_json_lines
 from bootstrap.export.ruler import ruler_patterns
 from bootstrap.export.tables import TABLE_WRITERS
@@ -53,9 +54,7 @@ _LAYER_ITEMS: dict[str, Callable[[Any], Any]] = {
 @dataclass(frozen=True)
 class Export:
     lines: Callable[[Store], Iterator[Line]]
-    columns: tuple[
-        str, ...
-    ]  # a sheet has these even when it is empty, then any other keys; none means no sheet
+    columns: tuple[str, ...]  # a sheet has these even when empty, then any other keys; none means no sheet
 
 
 EXPORTS = {
@@ -71,10 +70,21 @@ EXPORTS = {
 
 def write_knowledge(store: Store, what: str, output: Path | TextIO) -> int:
     """Write one of `EXPORTS`, and return how many lines it has."""
-    return write_lines(EXPORTS[what].lines(store), EXPORTS[what].columns, output)
+    return _write_lines(EXPORTS[what].lines(store), EXPORTS[what].columns, output)
 
 
-def write_lines(source: Iterator[Line], columns: tuple[str, ...], output: Path | TextIO) -> int:
+def write_terms(terms: Iterable[Term], output: Path | TextIO) -> int:
+    """A line for each variant. `group` is the commonest of them, and `mentions` counts them all."""
+    columns = ("term", "score", "group", "mentions")
+    lines = (
+        dict(zip(columns, (variant, term.score, term.variants[0], term.mentions), strict=True))
+        for term in terms
+        for variant in term.variants
+    )
+    return _write_lines(lines, columns, output)
+
+
+def _write_lines(source: Iterator[Line], columns: tuple[str, ...], output: Path | TextIO) -> int:
     suffix = (
         format_of(output, (*JSON_LINES, *(TABLE_WRITERS if columns else ())))
         if isinstance(output, Path)

@@ -1,6 +1,5 @@
 """A result as one line of JSON."""
 
-from dataclasses import asdict
 from typing import Any
 
 from bootstrap.results import Result, Span, Template
@@ -31,7 +30,7 @@ def result_to_json(result: Result, task: Task, only: str | None = None) -> dict[
 
 
 def _span(span: Span) -> dict[str, Any]:
-    return {key: value for key, value in asdict(span).items() if key != "rule" or value}
+    return {key: value for key, value in vars(span).items() if key != "rule" or value}
 
 
 def _template(template: Template, task: Task) -> dict[str, Any]:

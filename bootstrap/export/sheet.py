@@ -1,8 +1,10 @@
 """Results as one flat table: a row a template, a span or a document, whichever the task is about."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from bootstrap.excerpts import sentence_around, unwrapped
@@ -20,16 +22,23 @@ _AFTER_SLOTS = ("sentence", "confidence", "modality", "incident", "confirmed")
 
 def write_sheet(results: Iterable[Result], task: Task, only: str | None, suffix: str, path: Path) -> None:
     own, rows_of = _layout(task, only)
-    # The header needs every document's metadata keys, so the rows wait. The texts do not.
     keys: dict[str, None] = {}
-    held = []
-    for result in results:
-        document = result.document
-        keys |= dict.fromkeys(document.metadata)
-        held += [({"id": document.id} | row, document.metadata) for row in rows_of(result)]
-    metadata = distinct_columns(keys, "metadata.", taken=["id", *own])
-    rows = (row | {metadata[key]: value for key, value in fields.items()} for row, fields in held)
-    TABLE_WRITERS[suffix](["id", *metadata.values(), *own], rows, path)
+    # The header needs every document's metadata keys, so the rows wait in a file.
+    with TemporaryFile("w+", encoding="ascii", dir=path.parent) as waiting:
+        for result in results:
+            document = result.document
+            fields = {str(key): value for key, value in document.metadata.items()}
+            keys |= dict.fromkeys(fields)
+            if found := list(rows_of(result)):
+                waiting.write(json.dumps([document.id, fields, found], default=str) + "\n")
+        waiting.seek(0)
+        metadata = distinct_columns(keys, "metadata.", taken=["id", *own])
+        rows = (
+            {"id": id} | row | {metadata[key]: value for key, value in fields.items()}
+            for id, fields, found in map(json.loads, waiting)
+            for row in found
+        )
+        TABLE_WRITERS[suffix](["id", *metadata.values(), *own], rows, path)
 
 
 def _layout(task: Task, only: str | None) -> tuple[list[str], Callable[[Result], Iterable[Row]]]:

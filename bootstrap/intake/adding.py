@@ -45,7 +45,7 @@ def add(store: Store, inputs: Inputs, corpora: Path, fields: Fields, watcher: Wa
             store.note_files(digests)
     new = [at for at in placed if at.new]
     renamed = tuple(at for at in new if at.id != at.given)
-    return Added(len(new), len(placed) - len(new), renamed, len(store.ids()), remarks)
+    return Added(len(new), len(placed) - len(new), renamed, store.count(), remarks)
 
 
 def _unread(store: Store, corpora: Path, remarks: Remarks) -> Iterator[tuple[Path, str, str]]:

@@ -41,7 +41,7 @@ def label(
     fields: Fields,
 ) -> Imported:
     """Only other tools' formats need the `task`, so a fault in it does not stop the rest."""
-    from bootstrap.exchange import formats  # late, since every command imports this module
+    from bootstrap.exchange import formats  # late, since it is slow to import
 
     remarks = Remarks()
     lines: list[Labelled | Answered | Problem] = []
@@ -62,7 +62,7 @@ def label(
             )
     lines += _whole_files(relevant, irrelevant, fields, remarks)
     with store.transaction(write=True):
-        before = len(store.ids())
+        before = store.count()
         # Documents first, since a line may point into one that a later line brings.
         lines = [_with_stored_id(store, line) if isinstance(line, Labelled) else line for line in lines]
         judgments: list[Judgment] = []
@@ -78,7 +78,7 @@ def label(
             )
         recorded = len({judgment.subject for judgment in store.merge(judgments)})
         subjects = {judgment.subject for judgment in judgments}
-        return Imported(recorded, len(subjects) - recorded, len(store.ids()) - before, remarks)
+        return Imported(recorded, len(subjects) - recorded, store.count() - before, remarks)
 
 
 def _fitted(

@@ -11,8 +11,8 @@ from markupsafe import Markup
 
 from bootstrap.audit import wording
 from bootstrap.audit.quality import quality
+from bootstrap.discovered import Discovered
 from bootstrap.errors import BootstrapError
-from bootstrap.report.discovery import discovery
 from bootstrap.report.overview import overview
 from bootstrap.report.paper import paper
 from bootstrap.report.tables import Limits, tables
@@ -30,12 +30,18 @@ def write_report(store: Store, task: Task, path: Path, title: str, limits: Limit
         parts = {} if found and not store.run() else _run(store, task, limits)
     template = _environment().get_template("report.html" if parts else "unlearned.html")
     style = Markup(_asset("report.css"))
-    _replace(path, template.render(title=title, style=style, discovery=found and discovery(found), **parts))
+    _replace(path, template.render(title=title, style=style, discovery=found and _discovery(found), **parts))
+
+
+def _discovery(found: Discovered) -> object:
+    from bootstrap.report.discovery import discovery  # late, since only its map needs NumPy
+
+    return discovery(found)
 
 
 def _run(store: Store, task: Task, limits: Limits) -> dict[str, object]:
     """What the templates need to show the latest run."""
-    findings, results = store.findings(), store.results(mentions_too=False)
+    findings, results = store.findings(), store.notable_results()
     judgments, measured, stale = store.judgments(), quality(store), store.stale(task)
     script = "\n".join(map(_asset, _SCRIPTS))
     return {
@@ -45,10 +51,12 @@ def _run(store: Store, task: Task, limits: Limits) -> dict[str, object]:
         "changes": store.changes(),
         "answers": len(judgments.answers),
         "overview": overview(task, findings, results),
-        "tables": tables(task, findings, results, limits),
+        "tables": tables(task, findings, results, store.find, limits),
         "quality": measured,
         "wording": wording,
-        "paper": paper(task, findings, results, judgments, measured.audit, "judgments" in stale),
+        "paper": paper(
+            task, findings, results, store.dates(), judgments, measured.audit, "judgments" in stale
+        ),
         "limits": limits,
         "script": Markup(script),
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
@@ -74,6 +82,7 @@ def _asset(name: str) -> str:
 
 
 def _replace(path: Path, page: str) -> None:
+    """Unlike an output that the user names, a link here is replaced, not followed: the project may be another's."""
     draft = path.with_name(f".{path.name}.{uuid4().hex}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -36,18 +36,19 @@ def paper(
     task: Task,
     findings: Findings,
     results: Sequence[Result],
+    dates: Iterable[str],
     judgments: Judgments,
     audit: Estimate | None,
     unlearned: bool,
 ) -> Paper:
-    methods = (_inputs(task, findings, results, judgments), _stages(task, findings))
+    methods = (_inputs(task, findings, dates, judgments), _stages(task, findings))
     outcome = (_yield(task, findings, results), _audit(audit))
     return Paper([" ".join(part) for part in methods], [" ".join(part) for part in outcome], unlearned)
 
 
-def _inputs(task: Task, findings: Findings, results: Sequence[Result], judgments: Judgments) -> Iterator[str]:
-    dates = sorted(str(r.document.metadata["date"])[:10] for r in results if r.document.metadata.get("date"))
-    period = f", dated {dates[0]} to {dates[-1]}," if dates and dates[0] != dates[-1] else ""
+def _inputs(task: Task, findings: Findings, dates: Iterable[str], judgments: Judgments) -> Iterator[str]:
+    days = {date[:10] for date in dates}
+    period = f", dated {min(days)} to {max(days)}," if len(days) > 1 else ""
     yield (
         f"We analysed {_counted(findings.documents, 'document')} ({_counted(findings.words, 'word')}){period} "
         f"with bootstrap {version('bootstrap-ie')}, a weakly supervised information extraction system."

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from bootstrap.document import Document, Passage
-from bootstrap.excerpts import ellipses, merged, sentence_around, title_of, unwrapped
+from bootstrap.excerpts import merged, quoted, sentence_around, title_of
+from bootstrap.explain.chains import Chains
 from bootstrap.findings import Entry, Findings, RankedPattern
-from bootstrap.report.chains import Chains
 from bootstrap.report.overview import class_colours
 from bootstrap.results import Extent, Result, Template
 from bootstrap.task.spec import Task
@@ -17,7 +17,6 @@ from bootstrap.task.spec import Task
 T = TypeVar("T")
 Json = Any
 
-EXAMPLE_REACH = 110
 PASSAGE_REACH = 200
 
 
@@ -42,11 +41,17 @@ class Tables:
     left_out: Mapping[str, int]  # by the name of what was cut
 
 
-def tables(task: Task, findings: Findings, results: Sequence[Result], limits: Limits) -> Tables:
-    texts = {result.document.id: result.document for result in results}
+def tables(
+    task: Task,
+    findings: Findings,
+    results: Sequence[Result],
+    find: Callable[[str], Document | None],
+    limits: Limits,
+) -> Tables:
+    """`results` need hold only those that are relevant or have a template. `find` reads an example's document."""
 
     def examples(passages: Sequence[Passage]) -> Json:
-        return [_example(texts[p.document], p) for p in passages[: limits.examples] if p.document in texts]
+        return [_example(document, p) for p in passages[: limits.examples] if (document := find(p.document))]
 
     entries = [
         *_first((e for e in findings.lexicon if e.accepted), lambda e: e.class_name, limits.phrases),
@@ -117,15 +122,7 @@ def _figure(value: float) -> float | None:
 
 
 def _example(document: Document, passage: Passage) -> Json:
-    text = document.text
-    start, end = window = sentence_around(text, (passage.start, passage.end), EXAMPLE_REACH)
-    before, after = ellipses(text, window)
-    return [
-        before + unwrapped(text[start : passage.start]).lstrip(),
-        unwrapped(text[passage.start : passage.end]),
-        unwrapped(text[passage.end : end]).rstrip() + after,
-        title_of(document) or document.id,
-    ]
+    return [*quoted(document.text, (passage.start, passage.end)), title_of(document) or document.id]
 
 
 def _phrase(entry: Entry, chains: Chains) -> dict[str, Json]:

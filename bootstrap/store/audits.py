@@ -1,15 +1,13 @@
 """The samples that audits drew. They outlive their runs; the answers to them are ordinary judgments."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from sqlite3 import Connection
+from typing import Any
+
+import msgspec
 
 from bootstrap.judgments import DocumentQuestion, PhraseQuestion, TemplateQuestion
 from bootstrap.store.rows import Table
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 Item = TemplateQuestion | PhraseQuestion | DocumentQuestion
 
@@ -41,13 +39,27 @@ class Audit:
     followed_by: int | None = None  # the latest run that differs from it only by this audit's answers
 
 
-AUDITS = Table("audits", Audit)
+def _item(fields: dict[str, Any]) -> Item:
+    """A question is stored without its kind, which its keys tell."""
+    if "event" in fields:
+        return msgspec.convert(fields, TemplateQuestion)
+    if "phrase" in fields:
+        return msgspec.convert(fields, PhraseQuestion)
+    return msgspec.convert(fields, DocumentQuestion)
 
 
-def read(db: Database) -> tuple[Audit, ...]:
-    return AUDITS.values(db) if db.table(AUDITS.name).exists() else ()
+def _sample(text: str) -> Sample:
+    parts = msgspec.json.decode(text)
+    return Sample(tuple(map(_item, parts["questions"])), Count(**parts["items"]), Count(**parts["fills"]))
 
 
-def write(db: Database, audit: Audit) -> None:
+AUDITS = Table("audits", Audit, readers={"results": _sample, "rejected": _sample})
+
+
+def read(db: Connection) -> tuple[Audit, ...]:
+    return AUDITS.values(db) if AUDITS.exists(db) else ()
+
+
+def write(db: Connection, audit: Audit) -> None:
     others = [other for other in read(db) if (other.run, other.seed) != (audit.run, audit.seed)]
     AUDITS.replace(db, [*others, audit])

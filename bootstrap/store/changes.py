@@ -1,14 +1,9 @@
 """What a run gained and lost against the one before it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from sqlite3 import Connection
 
 from bootstrap.store.rows import Table
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 
 @dataclass(frozen=True)
@@ -52,12 +47,12 @@ _ITEMS = {
 }
 
 
-def inventory(db: Database) -> Inventory:
+def inventory(db: Connection) -> Inventory:
     """What the stored run holds, named as a person sees it."""
     return {kind: dict.fromkeys(Item(*row) for row in db.execute(query)) for kind, query in _ITEMS.items()}
 
 
-def write(db: Database, before: Inventory | None) -> None:
+def write(db: Connection, before: Inventory | None) -> None:
     CHANGES.create(db)
     if before is None:
         return
@@ -68,8 +63,8 @@ def write(db: Database, before: Inventory | None) -> None:
             )
 
 
-def read(db: Database, since: str) -> Changes:
+def read(db: Connection, since: str) -> Changes:
     def items(kind: str, change: str) -> tuple[Item, ...]:
-        return tuple(map(CHANGES.value, CHANGES.rows(db, "WHERE kind = ? AND change = ?", kind, change)))
+        return CHANGES.values(db, "WHERE kind = ? AND change = ?", kind, change)
 
     return Changes(since, **{kind: Difference(items(kind, "gained"), items(kind, "lost")) for kind in _ITEMS})

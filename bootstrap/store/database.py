@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bootstrap.errors import BootstrapError
 from bootstrap.store import fulltext
@@ -63,17 +63,15 @@ STEPS = (_first_format, _full_text)
 FORMAT = len(STEPS)
 
 
-def connect(path: Path, patience: float) -> Database:
+def connect(path: Path, patience: float) -> sqlite3.Connection:
     """Open, create or migrate the database. A writer waits `patience` seconds for another."""
-    from sqlite_utils import Database  # imported late because it loads NumPy
-
-    db = Database(sqlite3.connect(path, timeout=patience), execute_plugins=False)
+    db = sqlite3.connect(path, timeout=patience)
     try:
         db.execute("PRAGMA trusted_schema = OFF")  # the file may be somebody else's
         db.execute("PRAGMA secure_delete = ON")  # removed text is overwritten even if no vacuum follows
         with transaction(db):
             found = _format(db, path)
-        db.enable_wal()
+        db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")  # an answer survives a power cut
         if found < FORMAT:
             _migrate(db)
@@ -83,10 +81,23 @@ def connect(path: Path, patience: float) -> Database:
     return db
 
 
-def _format(db: Database, path: Path) -> int:
-    if db.table_names() and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+def schema(db: sqlite3.Connection) -> Database:
+    """For making and dropping tables. Nothing else uses sqlite-utils, which loads NumPy, and pandas if it can."""
+    from sqlite_utils import Database
+
+    return Database(db, execute_plugins=False)
+
+
+def scalar(db: sqlite3.Connection, query: str, *parameters: str) -> Any:
+    """The answer to a query that has one row of one column."""
+    return db.execute(query, parameters).fetchone()[0]
+
+
+def _format(db: sqlite3.Connection, path: Path) -> int:
+    used = scalar(db, "SELECT count(*) FROM sqlite_master")
+    if used and scalar(db, "PRAGMA application_id") != APPLICATION_ID:
         raise BootstrapError(f"{path} is another program's database. Move it out of the project's folder.")
-    found = db.execute("PRAGMA user_version").fetchone()[0]
+    found = scalar(db, "PRAGMA user_version")
     if found > FORMAT:
         raise BootstrapError(
             f"{path} has format {found}, and this version of bootstrap reads formats up to {FORMAT}. "
@@ -95,32 +106,27 @@ def _format(db: Database, path: Path) -> int:
     return found
 
 
-def _migrate(db: Database) -> None:
+def _migrate(db: sqlite3.Connection) -> None:
     from sqlite_utils import Migrations
 
     migrations = Migrations("bootstrap")
     for step in STEPS:
         migrations()(step)
     with transaction(db, write=True):
-        migrations.apply(db)
+        migrations.apply(schema(db))
         db.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 @contextmanager
-def transaction(db: Database, write: bool = False) -> Iterator[None]:
-    """See one state of the database, and change all or nothing."""
-    if db.conn.in_transaction:
-        with db.atomic():
-            yield
-        return
-    # `Database.atomic` takes the write lock late, and SQLite then fails at once instead of waiting for it.
-    db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-    try:
+def transaction(db: sqlite3.Connection, write: bool = False) -> Iterator[None]:
+    """See one state of the database, and change all or nothing. One inside another is part of that one."""
+    if db.in_transaction:
         yield
-        db.commit()
-    except BaseException:
-        db.rollback()
-        raise
+        return
+    # A writer takes its lock first: on taking it later, SQLite fails at once instead of waiting.
+    db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    with db:
+        yield
 
 
 @contextmanager

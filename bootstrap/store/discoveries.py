@@ -1,14 +1,10 @@
 """What the latest `discover` found. It quotes the documents, so `remove` drops it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from sqlite3 import Connection
+from typing import Any
 
 from bootstrap.discovered import Discovered, FoundClass, FoundEvent, Suggestion, Term
 from bootstrap.store.rows import Table
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 PARTS: dict[str, Table[Any]] = {
     "terms": Table("terms", Term),
@@ -20,15 +16,15 @@ DISCOVERY = Table("discovery", Discovered, omit=tuple(PARTS))
 TABLES = (DISCOVERY, *PARTS.values())
 
 
-def read(db: Database) -> Discovered | None:
-    if not db.table(DISCOVERY.name).exists():
+def read(db: Connection) -> Discovered | None:
+    if not DISCOVERY.exists(db):
         return None
     return DISCOVERY.value(
         next(DISCOVERY.rows(db)), **{name: table.values(db) for name, table in PARTS.items()}
     )
 
 
-def write(db: Database, found: Discovered) -> None:
+def write(db: Connection, found: Discovered) -> None:
     DISCOVERY.replace(db, [found])
     for name, table in PARTS.items():
         table.replace(db, getattr(found, name))

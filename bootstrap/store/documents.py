@@ -1,19 +1,12 @@
 """The `documents` table. A stored text never changes, so offsets and judgments stay true."""
 
-from __future__ import annotations
-
 import json
-import re
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import TYPE_CHECKING
+from sqlite3 import Connection
 
+from bootstrap.corpus.storable import SURROGATE
 from bootstrap.document import Document
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -27,10 +20,10 @@ class Placed:
 
 def storable(text: str) -> str:
     """Replace halves of surrogate pairs, which UTF-8 cannot hold. Offsets do not move."""
-    return _SURROGATE.sub("\ufffd", text)
+    return SURROGATE.sub("\ufffd", text)
 
 
-def place(db: Database, document: Document) -> Placed:
+def place(db: Connection, document: Document) -> Placed:
     """Store a document unless it is there already."""
     name, text = storable(document.id), storable(document.text)
     while (holder := find(db, name)) and holder.text != text:
@@ -42,10 +35,10 @@ def place(db: Database, document: Document) -> Placed:
     return Placed(document.id, name, new=holder is None)
 
 
-def find(db: Database, id: str) -> Document | None:
+def find(db: Connection, id: str) -> Document | None:
     return next(iter(select(db, "WHERE id = ?", storable(id))), None)
 
 
-def select(db: Database, where: str = "", *parameters: str) -> list[Document]:
+def select(db: Connection, where: str = "", *parameters: str) -> list[Document]:
     rows = db.execute(f"SELECT id, text, metadata FROM documents {where} ORDER BY position", parameters)
     return [Document(id, text, json.loads(metadata)) for id, text, metadata in rows]

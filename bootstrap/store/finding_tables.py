@@ -1,16 +1,12 @@
 """A run's findings as tables."""
 
-from __future__ import annotations
-
 from dataclasses import astuple, dataclass
-from typing import TYPE_CHECKING, Any
+from sqlite3 import Connection
+from typing import Any
 
 from bootstrap.findings import Entry, Findings, Loop, RankedPattern, Round, SeedProblem
 from bootstrap.store.rows import Table
 from bootstrap.store.runs import Run
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 
 @dataclass(frozen=True)
@@ -34,7 +30,7 @@ ADVICE = Table("advice", _Advice)
 TABLES: tuple[Table[Any], ...] = (LEXICON, PATTERNS, LOOPS, ROUNDS, WORDS, SEED_PROBLEMS, ADVICE)
 
 
-def write(db: Database, findings: Findings) -> None:
+def write(db: Connection, findings: Findings) -> None:
     LEXICON.replace(db, findings.lexicon)
     PATTERNS.replace(db, findings.patterns)
     LOOPS.create(db)
@@ -47,8 +43,7 @@ def write(db: Database, findings: Findings) -> None:
     ADVICE.replace(db, map(_Advice, findings.advice))
 
 
-def read(db: Database, run: Run) -> Findings:
-    rounds = list(ROUNDS.rows(db))
+def read(db: Connection, run: Run) -> Findings:
     return Findings(
         run.methods,
         run.documents,
@@ -56,7 +51,7 @@ def read(db: Database, run: Run) -> Findings:
         lexicon=LEXICON.values(db),
         patterns=PATTERNS.values(db),
         loops=tuple(
-            LOOPS.value(loop, rounds=[ROUNDS.value(row) for row in rounds if row["loop"] == loop["id"]])
+            LOOPS.value(loop, rounds=ROUNDS.values(db, "WHERE loop = ?", loop["id"]))
             for loop in LOOPS.rows(db)
         ),
         telling_words=tuple(map(astuple, WORDS.values(db))),

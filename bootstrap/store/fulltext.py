@@ -1,7 +1,7 @@
 """SQLite's full-text index of the documents. It holds the places of terms, and no copy of the text."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from sqlite3 import Connection
 
 from bootstrap.language.terms import terms
@@ -46,14 +46,34 @@ class FullText:
         rows = self._connection.execute("SELECT term FROM _places WHERE term >= ? LIMIT 1", [letters])
         return any(term.startswith(letters) for (term,) in rows)
 
-    def places(self, phrase: Sequence[str]) -> list[int]:
+    def count(self, term: str) -> int:
+        """How often a term occurs, which is far quicker to learn than where."""
+        self._connection.execute(
+            "CREATE VIRTUAL TABLE IF NOT EXISTS temp._counts USING fts5vocab(main, _terms, row)"
+        )
+        return sum(
+            count for (count,) in self._connection.execute("SELECT cnt FROM _counts WHERE term = ?", [term])
+        )
+
+    def documents(self, phrases: Collection[Sequence[str]]) -> int:
+        """How many have any of the phrases."""
+        if not phrases:
+            return 0
+        either = " OR ".join(map(_quoted, phrases))
+        return self._connection.execute("SELECT count(*) FROM _terms(?)", [either]).fetchone()[0]
+
+    def each_place(self, term: str) -> Iterator[int]:
+        """In order, and read only as far as they are used."""
+        rows = self._connection.execute(f"SELECT doc * {STRIDE} + offset FROM _places WHERE term = ?", [term])
+        return (place for (place,) in rows)
+
+    def places(self, phrase: Sequence[str]) -> set[int]:
         """Where the phrase starts."""
-        query = f"SELECT json_group_array(doc * {STRIDE} + offset - :shift) FROM _places WHERE term = :term"
-        if len(phrase) > 1:
-            query += " AND doc IN (SELECT rowid FROM _terms(:phrase))"
+        query = f"""SELECT json_group_array(doc * {STRIDE} + offset - :shift) FROM _places
+            WHERE term = :term AND doc IN (SELECT rowid FROM _terms(:phrase))"""
         values = ({"shift": n, "term": term, "phrase": _quoted(phrase)} for n, term in enumerate(phrase))
         first, *others = (json.loads(self._connection.execute(query, one).fetchone()[0]) for one in values)
-        return list(set(first).intersection(*others)) if others else first
+        return set(first).intersection(*others)
 
 
 def _quoted(phrase: Sequence[str]) -> str:

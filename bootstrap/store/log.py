@@ -1,22 +1,17 @@
 """The append-only `judgments` table, and what is in force once it is replayed."""
 
-from __future__ import annotations
-
 import getpass
+import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, get_args
-
-from pydantic import TypeAdapter
+from sqlite3 import Connection
+from typing import Any, Literal, get_args
 
 from bootstrap.judgments import Answer, Judgments, KeyTemplate, Question
 from bootstrap.results import Extent, Span
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
+from bootstrap.store.encoding import from_json, to_json
 
 LayerKind = Literal["spans", "templates", "clusters"]
 LAYERS: dict[str, Any] = {
@@ -25,7 +20,6 @@ LAYERS: dict[str, Any] = {
     "clusters": tuple[tuple[Extent, ...], ...],
 }
 _QUESTIONS = {question.kind: question for question in get_args(Question)}
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def now() -> str:
@@ -60,7 +54,7 @@ class Judgment:
     when: str = field(default_factory=now)
 
 
-def append(db: Database, judgment: Judgment, undo: bool = False) -> None:
+def append(db: Connection, judgment: Judgment, undo: bool = False) -> None:
     subject, value = judgment.subject, judgment.value
     action = "layer" if isinstance(subject, Layer) else "skip" if value is None else "answer"
     db.execute(
@@ -69,30 +63,30 @@ def append(db: Database, judgment: Judgment, undo: bool = False) -> None:
             "undo" if undo else action,
             subject.kind,
             getattr(subject, "document", None),
-            _adapter(type(subject)).dump_json(subject).decode(),
-            None if value is None else _adapter(LAYERS.get(subject.kind, Answer)).dump_json(value).decode(),
+            to_json(subject),
+            None if value is None else to_json(value),
             judgment.who,
             judgment.when,
         ],
     )
 
 
-def read(db: Database) -> dict[Subject, list[Judgment]]:
+def read(db: Connection) -> dict[Subject, list[Judgment]]:
     """Each subject's judgments, the oldest first."""
-    histories = _histories(db, None).items()
+    histories = _histories(db).items()
     return {subject: [_judgment(subject, *entry) for entry in history] for subject, history in histories}
 
 
-def replay(db: Database, document: str | None = None) -> list[Judgment]:
-    """The judgment in force on each subject, or on those of one document. A skip displaces no answer."""
+def replay(db: Connection, document: str | None = None, kinds: Sequence[str] = ()) -> list[Judgment]:
+    """The judgment in force on each subject, or on those of one document or some kinds. A skip displaces no answer."""
     return [
         _judgment(subject, *next((entry for entry in reversed(history) if entry[0]), history[-1]))
-        for subject, history in _histories(db, document).items()
+        for subject, history in _histories(db, document, kinds).items()
         if history
     ]
 
 
-def withdraw(db: Database, document: str, subjects: Iterable[Subject], who: str) -> None:
+def withdraw(db: Connection, document: str, subjects: Iterable[Subject], who: str) -> None:
     """Undo all that was ever said on these subjects of one document."""
     histories = _histories(db, document)
     for subject in subjects:
@@ -101,20 +95,24 @@ def withdraw(db: Database, document: str, subjects: Iterable[Subject], who: str)
 
 
 def _judgment(subject: Subject, value: str | None, who: str, when: str) -> Judgment:
-    said = _adapter(LAYERS.get(subject.kind, Answer)).validate_json(value) if value else None
+    said = from_json(value, LAYERS.get(subject.kind, Answer)) if value else None
     return Judgment(subject, said, who, when)
 
 
-def _histories(db: Database, document: str | None) -> dict[Subject, list[tuple[str | None, str, str]]]:
+def _histories(
+    db: Connection, document: str | None = None, kinds: Sequence[str] = ()
+) -> dict[Subject, list[tuple[str | None, str, str]]]:
     """Each subject's values, as JSON, with who gave them and when. An undo takes back the latest."""
     histories: dict[Subject, list[tuple[str | None, str, str]]] = defaultdict(list)
     rows = db.execute(
         """SELECT action, kind, subject, value, who, "when" FROM judgments
-        WHERE :document IS NULL OR document = :document ORDER BY id""",
-        {"document": document},
+        WHERE (:document IS NULL OR document = :document)
+            AND (:kinds = '[]' OR kind IN (SELECT value FROM json_each(:kinds)))
+        ORDER BY id""",
+        {"document": document, "kinds": json.dumps(kinds)},
     )
     for action, kind, subject, value, who, when in rows:
-        history = histories[_adapter(_QUESTIONS.get(kind, Layer)).validate_json(subject)]
+        history = histories[from_json(subject, _QUESTIONS.get(kind, Layer))]
         if action == "undo":
             del history[-1:]
         else:

@@ -1,18 +1,15 @@
 """Results as tables. They point into a `documents` table, and repeat the marked text for whoever browses."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from sqlite3 import Connection
+from typing import Any
 
-from bootstrap.results import Filler, Result, Span, Template
+from bootstrap.document import Passage
+from bootstrap.results import Extent, Filler, Result, Span, Template
 from bootstrap.store import documents
-from bootstrap.store.rows import Row, Table
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
+from bootstrap.store.rows import Table
 
 
 @dataclass(frozen=True)
@@ -22,6 +19,31 @@ class _Mention:
     end: int
 
 
+@dataclass(frozen=True)
+class Filled:
+    """A filler, and the template that it is in."""
+
+    document: str
+    event: str
+    confirmed: bool
+    filler: Filler
+
+    @property
+    def passage(self) -> Passage:
+        return Passage(self.document, self.filler.start, self.filler.end)
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """A span that a rule has touched."""
+
+    passage: Passage
+    text: str
+    label: str
+    rule: str
+
+
+IN_DOCUMENT = "WHERE document = ?"
 _OF_DOCUMENT = {"document": "documents"}
 RELEVANCE = Table(
     "relevance", Result, {"document": str}, ("document", "spans", "templates", "clusters"), _OF_DOCUMENT
@@ -37,15 +59,16 @@ CLUSTERS = Table("clusters", _Mention, {"document": str, "text": str}, links=_OF
 TABLES: tuple[Table[Any], ...] = (RELEVANCE, SPANS, TEMPLATES, FILLERS, CLUSTERS)
 
 
-def create(db: Database) -> None:
+def create(db: Connection) -> None:
     for table in TABLES:
         table.create(db)
+    db.execute("CREATE INDEX idx_spans_label ON spans (label, document)")  # `search` counts a class by it
 
 
-def append(db: Database, results: Sequence[Result]) -> None:
+def append(db: Connection, results: Sequence[Result]) -> None:
     RELEVANCE.insert(db, (RELEVANCE.row(result, document=result.document.id) for result in results))
     told = [(result.document, template) for result in results for template in result.templates]
-    numbered = list(enumerate(told, db.table(TEMPLATES.name).count + 1))
+    numbered = list(enumerate(told, TEMPLATES.count(db) + 1))
     TEMPLATES.insert(
         db,
         (
@@ -91,43 +114,47 @@ def append(db: Database, results: Sequence[Result]) -> None:
     )
 
 
-def read(db: Database, document: str | None = None, mentions_too: bool = True) -> list[Result]:
-    """The results of all documents, or of one. Spans and clusters are most of the cost."""
-    only = [] if document is None else ["WHERE document = ?", document]
-    found = documents.select(db) if document is None else documents.select(db, "WHERE id = ?", document)
-    texts = {each.id: each for each in found}
-    templates = _by("document", TEMPLATES.rows(db, *only))
-    spans, mentions = (_by("document", t.rows(db, *only) if mentions_too else ()) for t in (SPANS, CLUSTERS))
-    fillers = _by("template", FILLERS.rows(db, *only))
-
-    def result(row: Row) -> Result:
-        id = row["document"]
-        return RELEVANCE.value(
-            row,
-            document=texts[id],
-            spans=[SPANS.value(span) for span in spans[id]],
-            templates=[
-                TEMPLATES.value(
-                    template, fillers=[FILLERS.value(filler) for filler in fillers[template["id"]]]
-                )
-                for template in templates[id]
-            ],
-            clusters=[
-                [(mention["start"], mention["end"]) for mention in cluster]
-                for cluster in _by("cluster", mentions[id]).values()
-            ],
-        )
-
-    return [result(row) for row in RELEVANCE.rows(db, *only)]
+def read(db: Connection, mentions_too: bool, where: str = "", *parameters: str) -> Iterator[Result]:
+    """One result at a time, for each row of `relevance` that is chosen. Mentions are most of the cost."""
+    for id, relevant, relevance in RELEVANCE.cells(db, where, *parameters):
+        [document] = documents.select(db, "WHERE id = ?", id)
+        spans, clusters = (spans_in(db, id), _clusters(db, id)) if mentions_too else ((), ())
+        yield Result(document, bool(relevant), relevance, spans, _templates(db, id), clusters)
 
 
-def confidences(db: Database) -> list[tuple[str, str, float]]:
+def spans_in(db: Connection, document: str) -> tuple[Span, ...]:
+    return tuple(Span(*cells[2:]) for cells in SPANS.cells(db, IN_DOCUMENT, document))
+
+
+def _clusters(db: Connection, document: str) -> tuple[tuple[Extent, ...], ...]:
+    clusters = defaultdict(list)
+    query = f'SELECT cluster, start, "end" FROM clusters {IN_DOCUMENT} ORDER BY rowid'
+    for cluster, start, end in db.execute(query, [document]):
+        clusters[cluster].append((start, end))
+    return tuple(map(tuple, clusters.values()))
+
+
+def _templates(db: Connection, document: str) -> tuple[Template, ...]:
+    return tuple(
+        TEMPLATES.value(row, fillers=FILLERS.values(db, "WHERE template = ?", row["id"]))
+        for row in TEMPLATES.rows(db, IN_DOCUMENT, document)
+    )
+
+
+def filled(db: Connection) -> list[Filled]:
+    rows = db.execute("""
+        SELECT event, confirmed, fillers.* FROM fillers JOIN templates ON template = templates.id
+        ORDER BY fillers.rowid""")
+    return [Filled(id, event, bool(confirmed), Filler(*cells)) for event, confirmed, _, id, *cells in rows]
+
+
+def ruled(db: Connection) -> list[Ruled]:
+    rows = SPANS.cells(db, "WHERE rule != ''")
+    return [
+        Ruled(Passage(id, start, end), text, label, rule) for id, text, start, end, label, _, rule in rows
+    ]
+
+
+def confidences(db: Connection) -> list[tuple[str, str, float]]:
     query = "SELECT document, text, confidence FROM spans UNION ALL SELECT document, name, confidence FROM fillers"
     return db.execute(query).fetchall()
-
-
-def _by(column: str, rows: Iterable[Row]) -> dict[Any, list[Row]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[row[column]].append(row)
-    return groups

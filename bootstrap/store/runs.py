@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from hashlib import sha256
 
-from pydantic import TypeAdapter
-
 from bootstrap.judgments import Judgments
 from bootstrap.store.rows import Table
 from bootstrap.task.spec import Task
@@ -23,7 +21,6 @@ class Run:
 
 
 RUNS = Table("runs", Run)
-TASK = TypeAdapter(Task)
 
 
 def same_task(one: Task, other: Task) -> bool:
@@ -52,4 +49,4 @@ def judgments_digest(judgments: Judgments) -> str:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, sort_keys=True, default=asdict)
+    return json.dumps(value, sort_keys=True, default=vars)

@@ -1,98 +1,93 @@
-"""A look at the texts and their spans that starts at once: `Store` loads NumPy and pydantic, and this does not."""
+"""One state of the database, for the commands that only look at it, and the queries that only they need."""
 
-import json
-import sqlite3
-from collections import defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from bootstrap.document import Document
-from bootstrap.store import database
-from bootstrap.store.database import PATIENCE
+from bootstrap.judgments import Judgments
+from bootstrap.results import Span
+from bootstrap.store import finding_tables, log, result_tables
 from bootstrap.store.fulltext import FullText
+from bootstrap.store.log import Judgment
+from bootstrap.store.store import Store
 
-Marked = tuple[int, int, str, float]  # a span's start, end, class and confidence
 
+class Snapshot(Store):
+    """Nothing changes under it, so it remembers what it has read. A position gives the order of adding."""
 
-class Snapshot:
-    """One state of the database. Documents go by their positions, which give the order of adding."""
-
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-        self.full_text = FullText(connection)
+    def in_force(self, document: str | None = None) -> list[Judgment]:
+        return self._in_force if document is None else super().in_force(document)
 
     @cached_property
-    def positions(self) -> dict[str, int]:
-        return dict(self._connection.execute("SELECT id, position FROM documents"))
+    def _in_force(self) -> list[Judgment]:
+        return super().in_force()
 
-    def document(self, position: int) -> Document:
-        """Without its metadata."""
-        row = self._connection.execute("SELECT id, text FROM documents WHERE position = ?", [position])
-        return Document(*row.fetchone())
-
-    def model(self) -> bytes | None:
-        return next((data for (data,) in self._connection.execute("SELECT data FROM model")), None)
+    @cached_property
+    def markup(self) -> Judgments:
+        """Only the layers of spans, and the answers about single spans."""
+        return log.gather(log.replay(self._db, kinds=("spans", "span")))
 
     @cached_property
     def learned(self) -> bool:
-        return self._connection.execute("SELECT 1 FROM runs").fetchone() is not None
+        return self.run() is not None
 
     @cached_property
-    def user_spans(self) -> dict[int, list[Marked]]:
-        """The mark-up that is in force, in each document that has been marked up."""
-        layers: dict[str, list[str]] = defaultdict(list)
-        rows = "SELECT document, action, value FROM judgments WHERE kind = 'spans' ORDER BY id"
-        for id, action, value in self._connection.execute(rows):
-            if action == "undo":
-                del layers[id][-1:]
-            else:
-                layers[id].append(value)
-        return {
-            self.positions[id]: [(s["start"], s["end"], s["label"], 1.0) for s in json.loads(history[-1])]
-            for id, history in layers.items()
-            if history
-        }
+    def full_text(self) -> FullText:
+        return FullText(self._db)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT id, position FROM documents"))
+
+    def at(self, position: int) -> Document:
+        """Without its metadata."""
+        row = self._db.execute("SELECT id, text FROM documents WHERE position = ?", [position])
+        return Document(*row.fetchone())
+
+    def lexicon_sizes(self) -> dict[str, int]:
+        """How many phrases each class has accepted."""
+        return self._counts("class_name", "lexicon WHERE accepted")
+
+    def template_counts(self) -> dict[str, int]:
+        return self._counts("event", "templates")
+
+    def pattern_count(self) -> int:
+        return finding_tables.PATTERNS.count(self._db)
+
+    def relevant_count(self) -> int:
+        return result_tables.RELEVANCE.count(self._db, "WHERE relevant")
+
+    def fillers(self) -> list[result_tables.Filled]:
+        return result_tables.filled(self._db)
+
+    def ruled_spans(self) -> list[result_tables.Ruled]:
+        return result_tables.ruled(self._db)
 
     def model_documents(self) -> set[int]:
         """Those that the latest run saw."""
-        seen = self._connection.execute("SELECT document FROM relevance") if self.learned else ()
+        seen = self._db.execute("SELECT document FROM relevance") if self.learned else ()
         return {self.positions[id] for (id,) in seen}
 
-    def model_hierarchy(self) -> dict[str, list[str]]:
-        """The classes of the task that the latest run saw, each with its narrower ones."""
-        task = json.loads(self._connection.execute("SELECT task FROM model").fetchone()[0])
-        return {name: [] for name in task["seeds"]} | task["narrower"]
-
     def model_classes(self) -> set[str]:
-        labels = self._connection.execute("SELECT DISTINCT label FROM spans") if self.learned else ()
+        labels = self._db.execute("SELECT DISTINCT label FROM spans") if self.learned else ()
         return {label for (label,) in labels}
 
     def model_counts(self, classes: Collection[str]) -> dict[int, int]:
         """How many spans of these classes the latest run stored, for each document that has any."""
-        # NOT INDEXED: one pass over the table is quicker than a visit to each row by way of the index.
-        query = f"SELECT document, count(*) FROM spans NOT INDEXED WHERE {_among(classes)} GROUP BY document"
-        counts = self._connection.execute(query, [*classes]) if self.learned else ()
-        return {self.positions[id]: count for id, count in counts}
+        rows = f"spans WHERE label IN ({', '.join('?' * len(classes))})"
+        return {self.positions[id]: count for id, count in self._counts("document", rows, *classes).items()}
 
-    def model_spans(self, id: str, classes: Collection[str]) -> list[Marked]:
-        query = f'SELECT start, "end", label, confidence FROM spans WHERE document = ? AND {_among(classes)}'
-        return self._connection.execute(query, [id, *classes]).fetchall()
+    def model_spans(self, id: str) -> tuple[Span, ...]:
+        return result_tables.spans_in(self._db, id) if self.learned else ()
 
-
-def _among(classes: Collection[str]) -> str:
-    return f"label IN ({', '.join('?' * len(classes))})"
+    def _counts(self, column: str, rows: str, *parameters: str) -> dict[str, int]:
+        query = f"SELECT {column}, count(*) FROM {rows} GROUP BY {column}"
+        return dict(self._db.execute(query, parameters)) if self.learned else {}
 
 
 @contextmanager
 def snapshot(path: Path) -> Iterator[Snapshot]:
-    with database.explaining_failures(path), closing(sqlite3.connect(path, timeout=PATIENCE)) as connection:
-        connection.execute("PRAGMA trusted_schema = OFF")  # the file may be somebody else's
-        stamp = [
-            connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
-        ]
-        if stamp != [database.APPLICATION_ID, database.FORMAT]:
-            database.connect(path, PATIENCE).close()  # creates, migrates or refuses it
-        connection.execute("BEGIN")
-        yield Snapshot(connection)
+    with Snapshot(path) as opened, opened.transaction():
+        yield opened

@@ -1,17 +1,19 @@
 """The one door to a project's database."""
 
+import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from bootstrap.discovered import Discovered
+from bootstrap.disk.scrubbing import scrub
 from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
 from bootstrap.findings import Findings
 from bootstrap.judgments import Answer, Judgments, Question
 from bootstrap.results import Result
-from bootstrap.scrubbing import scrub
 from bootstrap.store import (
     audits,
     changes,
@@ -27,9 +29,11 @@ from bootstrap.store import (
 )
 from bootstrap.store.audits import Audit
 from bootstrap.store.changes import Changes
+from bootstrap.store.database import scalar
 from bootstrap.store.documents import Placed
+from bootstrap.store.encoding import from_json, to_json
 from bootstrap.store.log import Judgment, Subject
-from bootstrap.store.runs import RUNS, TASK, Run, judgments_digest, same_task
+from bootstrap.store.runs import RUNS, Run, judgments_digest, same_task
 from bootstrap.task.spec import Task
 
 
@@ -61,7 +65,7 @@ class Store:
         incoming = list(incoming)  # slow reading must not hold the lock
         with self.transaction(write=True):
             placed = [documents.place(self._db, document) for document in incoming]
-            fulltext.catch_up(self._db.conn)
+            fulltext.catch_up(self._db)
         return placed
 
     def remove(self, ids: Collection[str]) -> None:
@@ -72,7 +76,7 @@ class Store:
     def scrub(self) -> None:
         """Leave nothing that was deleted in the file's free pages or in its log."""
         with database.explaining_failures(self.path):
-            scrub(self._db.conn, self.path)
+            scrub(self._db, self.path)
 
     def documents(self) -> list[Document]:
         """All documents, in the order added."""
@@ -92,6 +96,11 @@ class Store:
         with self.transaction():
             return [id for (id,) in self._db.execute("SELECT id FROM documents ORDER BY position")]
 
+    def count(self) -> int:
+        """How many documents there are."""
+        with self.transaction():
+            return scalar(self._db, "SELECT count(*) FROM documents")
+
     def files(self) -> dict[str, str]:
         """The digest that each file of corpora/ had when it was read."""
         with self.transaction():
@@ -99,7 +108,7 @@ class Store:
 
     def note_files(self, digests: Mapping[str, str]) -> None:
         with self.transaction(write=True):
-            self._db.conn.executemany("REPLACE INTO files VALUES (?, ?)", digests.items())
+            self._db.executemany("REPLACE INTO files VALUES (?, ?)", digests.items())
 
     def record(self, question: Question, answer: Answer | None, who: str | None = None) -> None:
         """Record an answer, or a skip for None."""
@@ -138,7 +147,7 @@ class Store:
     def sizes(self) -> tuple[int, int]:
         """How many documents there are, and how many rows the log has: a quick way to notice a change."""
         with self.transaction():
-            return self._db.table("documents").count, self._db.table("judgments").count
+            return self.count(), scalar(self._db, "SELECT count(*) FROM judgments")
 
     def judgments(self) -> Judgments:
         return log.gather(self.in_force())
@@ -165,9 +174,11 @@ class Store:
                 judgments_digest=judgments_digest(judgments),
             )
             RUNS.insert(db, [RUNS.row(run)])
+            placeless = replace(task, home=Path())  # so that the project can be moved
             db.execute("DELETE FROM model")
             db.execute(
-                "INSERT INTO model VALUES (?, ?, ?)", [run.number, TASK.dump_json(task).decode(), model]
+                "INSERT INTO model VALUES (?, ?, ?)",
+                [run.number, to_json(placeless), model],
             )
             finding_tables.write(db, findings)
             result_tables.create(db)
@@ -180,7 +191,8 @@ class Store:
 
     def run(self) -> Run | None:
         """The latest run, or None before the first."""
-        return next(reversed(self.runs()), None)
+        with self.transaction():
+            return next(iter(RUNS.values(self._db, "WHERE number = (SELECT max(number) FROM runs)")), None)
 
     def audits(self) -> tuple[Audit, ...]:
         """The samples that audits have drawn, oldest first."""
@@ -202,42 +214,47 @@ class Store:
 
     def model(self) -> bytes:
         with self._learned():
-            return self._db.execute("SELECT data FROM model").fetchone()[0]
+            return scalar(self._db, "SELECT data FROM model")
 
     def task(self) -> Task:
         """The task as the latest run saw it."""
         with self._learned():
-            return TASK.validate_json(self._db.execute("SELECT task FROM model").fetchone()[0])
+            return from_json(scalar(self._db, "SELECT task FROM model"), Task)
 
     def findings(self) -> Findings:
         with self._learned() as run:
             return finding_tables.read(self._db, run)
 
-    def results(self, mentions_too: bool = True) -> list[Result]:
-        """One for each document that the latest run saw, in order. Spans and clusters are the `mentions`."""
-        with self._learned():
-            return result_tables.read(self._db, mentions_too=mentions_too)
+    def results(self) -> list[Result]:
+        """One for each document that the latest run saw, in order."""
+        return list(self.each_result())
 
-    def each_result(self) -> Iterator[Result]:
-        """The same, read one at a time."""
+    def each_result(self, mentions_too: bool = True) -> Iterator[Result]:
+        """The same, read one at a time. Spans and clusters are the `mentions`."""
         with self._learned():
-            for (id,) in self._db.execute("SELECT document FROM relevance ORDER BY rowid"):
-                yield from result_tables.read(self._db, id)
+            yield from result_tables.read(self._db, mentions_too)
 
     def result(self, id: str) -> Result | None:
         """None if the latest run did not see the document."""
         with self._learned():
-            return next(iter(result_tables.read(self._db, id)), None)
+            return next(result_tables.read(self._db, True, result_tables.IN_DOCUMENT, id), None)
+
+    def notable_results(self) -> list[Result]:
+        """Those that are relevant or have a template, without their mentions."""
+        notable = "WHERE relevant OR document IN (SELECT document FROM templates)"
+        with self._learned():
+            return list(result_tables.read(self._db, False, notable))
+
+    def dates(self) -> list[str]:
+        """Of the documents that the latest run saw, where they have one."""
+        with self._learned():
+            rows = self._db.execute("SELECT metadata FROM documents JOIN relevance ON document = id")
+            return [str(date) for (metadata,) in rows if (date := json.loads(metadata).get("date"))]
 
     def confidences(self) -> list[tuple[str, str, float]]:
         """The document, the text and the confidence of each span and each filler of the latest run."""
         with self._learned():
             return result_tables.confidences(self._db)
-
-    def inventory(self) -> changes.Inventory:
-        """The latest run's phrases, patterns, relevant documents and templates, by name."""
-        with self._learned():
-            return changes.inventory(self._db)
 
     def changes(self) -> Changes | None:
         """What the latest run gained and lost, or None if no run came before it."""
@@ -249,7 +266,7 @@ class Store:
         """Which of "documents", "judgments" and "task" have changed since the latest run."""
         with self._learned() as run:
             changed = {
-                "documents": self._db.table("documents").count != self._db.table("relevance").count,
+                "documents": self.count() != result_tables.RELEVANCE.count(self._db),
                 "judgments": judgments_digest(self.judgments()) != run.judgments_digest,
                 "task": not same_task(task, self.task()),
             }

@@ -1,0 +1,1 @@
+"""The review in a terminal, or a line at a time."""
