@@ -16,7 +16,7 @@ from benchmarks.trials import Bench, Trial
 from benchmarks.usage import Usage, measure, quickly
 from bootstrap import demo
 from bootstrap.demo.articles import VIOLENCE
-from bootstrap.downloads import conda_package
+from bootstrap.disk.downloads import conda_package
 from bootstrap.scoring import score
 
 STOCK_MODEL = "en_core_web_sm"

@@ -17,7 +17,7 @@ import psutil
 import pytest
 
 from bootstrap import BootstrapError, Document, Project
-from bootstrap.cli.review_cards import Cards, View
+from bootstrap.cli.review.cards import Cards, View
 from bootstrap.corpus.duplicates import originals
 from bootstrap.judgments import Answer, Judgments, KeyTemplate, PhraseQuestion, SpanQuestion
 from bootstrap.overruling import overrule

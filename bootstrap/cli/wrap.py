@@ -70,7 +70,7 @@ def learn(
     are compared and fields are proposed. A project's lexicons, or the values in --records, then name them.
     """
     from bootstrap import wrappers
-    from bootstrap.export import check_output
+    from bootstrap.export.files import check_output
     from bootstrap.task.config import TASK_FILE
     from bootstrap.wrappers.inputs import lexicons_in, with_examples
 
@@ -109,7 +109,7 @@ def apply(
     PAGES are saved pages, folders or archives of them, or JSON Lines whose text is HTML. If fields have broken,
     the output is still written, and the exit status is 1.
     """
-    from bootstrap.export import check_output
+    from bootstrap.export.files import check_output
     from bootstrap.wrappers import Wrapper
 
     invocation: Invocation = context.obj
@@ -144,7 +144,7 @@ def repair(
     PAGES have the new layout. It is best if some show items that --records has.
     """
     from bootstrap import wrappers
-    from bootstrap.export import check_output
+    from bootstrap.export.files import check_output
 
     invocation: Invocation = context.obj
     paths, earlier = invocation.inputs(pages), invocation.inputs([records] if records else [])
@@ -182,7 +182,7 @@ def _note(text: str) -> None:
 
 
 def _show_learned(learned: Learned, place: str) -> None:
-    from bootstrap.cli.receipts import show_remarks
+    from bootstrap.cli.screens.receipts import show_remarks
 
     show_remarks(learned.remarks)
     for note in learned.notes:
@@ -205,7 +205,7 @@ def _show_learned(learned: Learned, place: str) -> None:
 
 
 def _show_report(report: Report, place: str) -> None:
-    from bootstrap.cli.receipts import show_remarks
+    from bootstrap.cli.screens.receipts import show_remarks
 
     show_remarks(report.remarks)
     for problem in report.refused:

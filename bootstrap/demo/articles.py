@@ -10,8 +10,8 @@ from zipfile import BadZipFile, ZipFile
 
 from bootstrap.demo.labelled import labels
 from bootstrap.demo.mending import mend
+from bootstrap.disk.downloads import conda_package
 from bootstrap.document import Document
-from bootstrap.downloads import conda_package
 from bootstrap.errors import BootstrapError
 from bootstrap.progress import SILENT, Watcher
 

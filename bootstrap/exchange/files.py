@@ -10,7 +10,7 @@ from bootstrap.corpus.formats import json_objects
 from bootstrap.corpus.records import Problem, Row
 from bootstrap.corpus.sources import Source
 from bootstrap.corpus.storable import storable, storable_text
-from bootstrap.decoding import encoding_of
+from bootstrap.disk.decoding import encoding_of
 from bootstrap.errors import BootstrapError
 
 Shape = TypeVar("Shape", bound=BaseModel)

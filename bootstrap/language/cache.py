@@ -12,11 +12,11 @@ from filelock import FileLock
 
 from bootstrap.arrays import Array
 from bootstrap.batching import batches
+from bootstrap.disk.scrubbing import scrub
 from bootstrap.errors import BootstrapError
 from bootstrap.language.layout import sections
 from bootstrap.language.workers import CORES, Workers
 from bootstrap.progress import Watcher
-from bootstrap.scrubbing import scrub
 
 Layer = Sequence[Array]
 Work = Callable[[list[str]], Sequence[Layer]]

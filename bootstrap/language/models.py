@@ -7,7 +7,7 @@ from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
-from bootstrap.downloads import conda_package, hub_file
+from bootstrap.disk.downloads import conda_package, hub_file
 from bootstrap.errors import BootstrapError
 from bootstrap.language.vetting import vet
 from bootstrap.progress import SILENT, Watcher

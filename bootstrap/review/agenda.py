@@ -121,15 +121,16 @@ class Agenda:
 
     def _draw(self, store: Store) -> Audit:
         with store.transaction(write=True):
-            run = store.runs()[-1].number
-            audit = sampling.draw(store.results(), store.task(), store.judgments(), run, self.seed)
+            run, task = store.runs()[-1].number, store.task()
+            results = store.each_result(mentions_too=not task.events)
+            audit = sampling.draw(results, task, store.judgments(), run, self.seed)
             store.save_audit(audit)
         return audit
 
 
 def _unconfirmed(store: Store) -> list[Question]:
     with store.transaction():
-        task, results = store.task(), store.results(mentions_too=False)
+        task, results = store.task(), store.notable_results()
     if not task.events:
         raise BootstrapError("--all goes through the templates, and this task has no events to fill any.")
     return [question for question, confirmed in sampling.templates(results, task) if not confirmed]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 from unicodedata import normalize
 
-from bootstrap.decoding import read_text
+from bootstrap.disk.decoding import read_text
 from bootstrap.errors import BootstrapError
 from bootstrap.task.rules.files import load_rules
 from bootstrap.task.seeds import load_seeds

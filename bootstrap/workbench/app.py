@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from starlette.routing import Route
 
+from bootstrap.disk.folder import Folder
 from bootstrap.excerpts import title_of
-from bootstrap.folder import Folder
 from bootstrap.store.log import user
 from bootstrap.workbench.desk import Desk, Place
 from bootstrap.workbench.edits import Edit, Finish

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count
 
+from bootstrap.disk.folder import Folder
 from bootstrap.errors import BootstrapError
-from bootstrap.folder import Folder
 from bootstrap.results import Result
 from bootstrap.store import Judgment, Store
 from bootstrap.store.log import Subject, gather

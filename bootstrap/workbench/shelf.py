@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from threading import Lock
 from unicodedata import category, normalize
 
+from bootstrap.disk.folder import Folder
 from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
 from bootstrap.excerpts import title_of, unwrapped
-from bootstrap.folder import Folder
 from bootstrap.judgments import DocumentQuestion, Judgments
 from bootstrap.store import Store
 from bootstrap.store.log import LayerKind

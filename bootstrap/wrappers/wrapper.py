@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bootstrap.corpus.records import DETECT, Fields
-from bootstrap.decoding import read_text
+from bootstrap.disk.decoding import read_text
 from bootstrap.errors import BootstrapError
 from bootstrap.export.files import check_output, whole
 from bootstrap.wrappers.applying import Application, extract

@@ -13,7 +13,7 @@ from bootstrap.corpus.formats.text import SAMPLE_BYTES, bounded_lines
 from bootstrap.corpus.records import Note, Problem, Row
 from bootstrap.corpus.sources import Source
 from bootstrap.corpus.storable import storable_text
-from bootstrap.decoding import encoding_of
+from bootstrap.disk.decoding import encoding_of
 
 _DELIMITERS = ",;\t|"
 _DIALECT_CHARACTERS = 50_000

@@ -11,7 +11,7 @@ from bootstrap.corpus.formats import web
 from bootstrap.corpus.formats.text import headed
 from bootstrap.corpus.records import Note, Problem, Record
 from bootstrap.corpus.sources import Source
-from bootstrap.decoding import encoding_of
+from bootstrap.disk.decoding import encoding_of
 from bootstrap.errors import BootstrapError
 
 if TYPE_CHECKING:

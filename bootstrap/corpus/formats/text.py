@@ -7,7 +7,7 @@ from typing import TextIO
 
 from bootstrap.corpus import limits
 from bootstrap.corpus.sources import Source
-from bootstrap.decoding import encoding_of
+from bootstrap.disk.decoding import encoding_of
 from bootstrap.errors import BootstrapError
 
 # Enough to tell the encoding, without loading the whole of a film that lies among the documents.

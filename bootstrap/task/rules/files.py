@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from unicodedata import normalize
 
-from bootstrap.decoding import read_text
+from bootstrap.disk.decoding import read_text
 from bootstrap.errors import BootstrapError
 from bootstrap.task.seeds import INVISIBLE, LITTER
 from bootstrap.task.spec import RuleFile
