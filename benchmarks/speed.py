@@ -9,13 +9,11 @@ from functools import cache
 from pathlib import Path
 from statistics import quantiles
 
-from benchmarks.data import Record, fold, gold_strings, read_lines, write_texts
+from benchmarks.data import DataSet, Record, fold, gold_strings, read_lines, write_texts
 from benchmarks.product import Project
 from benchmarks.quality import Figures
 from benchmarks.trials import Bench, Trial
 from benchmarks.usage import Usage, measure, quickly
-from bootstrap import demo
-from bootstrap.demo.articles import VIOLENCE
 from bootstrap.disk.downloads import conda_package
 from bootstrap.scoring import score
 
@@ -65,11 +63,10 @@ def extract(bench: Bench, trial: Trial) -> Figures:
 
 
 def stream(bench: Bench, trial: Trial) -> Figures:
-    """`--only templates` on the set's relevant documents, each among nine of other news. F1 is for the former."""
+    """`--only templates` on the set's relevant documents, each among nine newsgroup posts. F1 is for the former."""
     gold = [document for document in bench.gold(trial) if document["templates"]]
-    others = [
-        {"id": one.id, "text": one.text} for one in demo.news(full=True) if not VIOLENCE.search(one.text)
-    ]
+    others = DataSet(bench.data / "20newsgroups").split("test")
+    random.Random(0).shuffle(others)
     mixed = [*gold, *others[: 9 * len(gold)]]
     random.Random(0).shuffle(mixed)
     project, texts = bench.trained(trial).project, write_texts(bench.new_folder() / "stream.jsonl", mixed)

@@ -226,3 +226,17 @@ def test_the_simulated_users_actions(shown, singly, at_once):
     shown = frozenset(Span(*span) for span in shown)
     assert corrector.single_actions(shown, gold) == singly
     assert corrector.actions("Ana Ana Ana saw saw Ana Paz", shown, gold) == at_once
+
+
+def test_a_class_that_is_only_marked_gets_its_rows_in_a_sheet(empty, tmp_path):
+    spans = [
+        {"start": found.start(), "end": found.end(), "label": "Source"}
+        for found in SAID.finditer("Police met police.")
+    ]
+    (tmp_path / "marked.jsonl").write_text(
+        json.dumps({"id": "a", "text": "Police met police.", "spans": spans})
+    )
+    empty.label(tmp_path / "marked.jsonl")
+    empty.learn()
+    empty.extract().save(tmp_path / "spans.csv")
+    assert (tmp_path / "spans.csv").read_text("utf-8-sig").count("a,Source,") == 2

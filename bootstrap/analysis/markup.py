@@ -98,7 +98,7 @@ class Markup:
         if not ((self._user and self._own) or (self._model and self._corpus.learned)):
             remedies = {
                 "run `bootstrap learn`": self._model,
-                "import some with `bootstrap label`": self._user,
+                "mark some with `bootstrap annotate` or import it with `bootstrap label`": self._user,
             }
             either = " or ".join(filter(remedies.get, remedies))
             raise BootstrapError(f"There is no such mark-up yet. To get it, {either}.")

@@ -42,10 +42,10 @@ def search(
     marked_by: MarkedBy = None,
     as_json: Lines = False,
 ) -> None:
-    """Show each match of words, a class or a pattern in its context.
+    """Show each match of words, a class, a pattern or a rule in its context.
 
     QUERY is words, which match as seeds do; a class in square brackets, such as "[Weapon]"; or a pattern,
-    such as "kidnapped <object>".
+    such as "kidnapped <object>". With --by rule, it is the left side of a rule.
     """
     from bootstrap.cli.screens.concordances import show_concordance, show_total
 

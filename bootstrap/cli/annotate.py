@@ -54,7 +54,7 @@ def annotate(
     if pages and who:
         raise BootstrapError("--who is for a project's judgments, and a wrapper has none. Leave it out.")
     if pages:
-        from bootstrap.cli.receipts import show_remarks
+        from bootstrap.cli.screens.receipts import show_remarks
         from bootstrap.workbench.pages import annotate as annotate_pages
 
         paths = invocation.inputs(pages)

@@ -29,7 +29,7 @@ def explain(store: Snapshot, thing: str) -> list[Explanation]:
         return found
     nearest = ", ".join(map(repr, _nearest(record, key)))
     raise BootstrapError(
-        f"{thing!r} is not a phrase, pattern, filler or document id that the latest run recorded. "
+        f"{thing!r} is not a phrase, pattern, rule, filler or document id that the latest run recorded. "
         + (f"Nearest: {nearest}." if nearest else "`bootstrap export lexicon -o -` lists the phrases.")
     )
 

@@ -1,6 +1,7 @@
 """`extract`: where the results come from."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -13,6 +14,8 @@ from bootstrap.intake.inputs import Input, Inputs, Remarks
 from bootstrap.judgments import Judgments
 from bootstrap.operations.workspace import Workspace
 from bootstrap.results import Result
+from bootstrap.store import Store
+from bootstrap.task.spec import Task
 
 
 def extract(
@@ -20,7 +23,7 @@ def extract(
 ) -> Extraction:
     outside, remarks = Inputs.of(inputs, here.folder.root), Remarks()
     with here.snapshot() as store:
-        task = store.task()
+        task = _with_marked_classes(store)
         if inputs:
             produce = partial(_outside_results, here, store.model(), outside, fields, remarks, only)
         else:
@@ -29,11 +32,17 @@ def extract(
     return Extraction(produce, task, check, remarks, only, min_confidence)
 
 
+def _with_marked_classes(store: Store) -> Task:
+    """A class that is only marked in text has no seed file, and is one of the output's classes all the same."""
+    task = store.task()
+    return replace(task, seeds={**dict.fromkeys(sorted(store.judgments().classes), ()), **task.seeds})
+
+
 def _own_results(here: Workspace, only: str | None) -> Iterator[Result]:
     with here.snapshot() as store:
-        task = store.task()
+        task = _with_marked_classes(store)
         # A task that is only a filter is learned without parsing every document.
-        if (only == "relevance" or task.seeds or task.events) and not store.stale(task):
+        if (only == "relevance" or task.seeds or task.events) and not store.stale(store.task()):
             yield from store.each_result(mentions_too=only is None)
             return
         model, documents, judgments = store.model(), store.documents(), store.judgments()
