@@ -1,4 +1,4 @@
-"""Array types, and how a model's arrays are stored: as `.npy` inside JSON, never as a pickle."""
+"""Array types, and the operations that NumPy lacks. A model stores its arrays as `.npy` inside JSON."""
 
 import base64
 import io
@@ -91,12 +91,47 @@ def best_first(scores: Floats) -> Ints:
     return np.argsort(-scores, kind="stable")
 
 
-def apart(starts: Ints, ends: Ints, priority: Floats) -> Ints:
-    """Positions of these ranges by falling priority, less any that overlaps one before it."""
-    order = best_first(priority)
+def top(scores: Floats, most: int | None = None) -> Ints:
+    """Positions of the positive scores, best first."""
+    positive = np.flatnonzero(scores > 0)
+    return positive[best_first(scores[positive])[:most]]
+
+
+def winners(scores: Floats) -> Bools:
+    """True at the highest score of each row."""
+    return np.asarray(scores.argmax(axis=1)[:, None] == np.arange(scores.shape[1]))
+
+
+def thinned(items: Array, most: int) -> Array:
+    """An even sample of no more than so many."""
+    return items[:: 1 + len(items) // most]
+
+
+def roots(parent: Ints) -> Ints:
+    """Where each element's line of parents ends. A root is its own parent."""
+    while (parent[parent] != parent).any():
+        parent = parent[parent]
+    return parent
+
+
+def covered(size: int, starts: Ints, ends: Ints) -> Bools:
+    """Whether each position lies in any of these ranges."""
+    inside = np.zeros(size, bool)
+    inside[ranges(starts, ends)[1]] = True
+    return inside
+
+
+def unshared(starts: Ints, ends: Ints, order: Ints) -> Ints:
+    """The rows of `order`, less any whose range overlaps that of one kept before it."""
     taken, chosen = bytearray(int(ends.max(initial=0))), []
     for row, start, end in zip(order.tolist(), starts[order].tolist(), ends[order].tolist(), strict=True):
-        if 1 not in taken[start:end]:
+        if taken.find(1, start, end) < 0:
             taken[start:end] = b"\1" * (end - start)
             chosen.append(row)
     return np.array(chosen, int)
+
+
+def apart(starts: Ints, ends: Ints, order: Ints) -> Ints:
+    """The rows that `unshared` keeps, by their starts."""
+    rows = unshared(starts, ends, order)
+    return rows[np.argsort(starts[rows])]

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from bootstrap.arrays import Array, Bools, Codes, Floats, Ints, apart
+from bootstrap.arrays import Array, Bools, Codes, Floats, Ints, apart, best_first
 
 SEED, ANSWER = 2, 1
 NEVER = -1  # the round of whatever a loop did not take
@@ -62,23 +63,22 @@ class Marks:
     label: Ints
     confidence: Floats
 
-    @staticmethod
-    def joined(parts: Sequence["Marks"]) -> "Marks":
-        return Marks(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     def __len__(self) -> int:
         return len(self.start)
 
-    def __getitem__(self, rows: Array) -> "Marks":
-        return Marks(self.start[rows], self.end[rows], self.label[rows], self.confidence[rows])
+    def __getitem__(self, rows: Array) -> Self:
+        return type(self)(*(column[rows] for column in vars(self).values()))
 
     def shifted(self, tokens: int) -> "Marks":
         return replace(self, start=self.start + tokens, end=self.end + tokens)
 
     def apart(self, priority: Floats) -> "Marks":
         """In the text's order, less any that overlaps one of a higher priority."""
-        rows = apart(self.start, self.end, priority)
-        return self[rows[np.argsort(self.start[rows])]]
+        return self[apart(self.start, self.end, best_first(priority))]
 
 
 @dataclass(frozen=True)
@@ -97,3 +97,9 @@ class Hits:
     event: Ints
     trigger: Codes  # which of the event's triggers it is
     sense: Floats  # the chance that it is meant in the event's sense
+
+    def presence(self, document_of: Ints, shape: tuple[int, int]) -> Floats:
+        """Document by event: one where the document has a hit. `document_of` is by token."""
+        present = np.zeros(shape, np.float32)
+        present[document_of[self.token], self.event] = 1
+        return present

@@ -48,9 +48,8 @@ def fit_logistic(
     targets = targets.astype(np.float32)
 
     def binary(scores: Floats) -> tuple[Floats, Floats]:
-        return np.maximum(scores, 0) + np.log1p(np.exp(-abs(scores))) - targets * scores, expit(
-            scores
-        ) - targets
+        losses = np.maximum(scores, 0) + np.log1p(np.exp(-abs(scores))) - targets * scores
+        return losses, expit(scores) - targets
 
     def softmax(scores: Floats) -> tuple[Floats, Floats]:
         scores = np.ascontiguousarray(scores.T)  # NumPy reduces a short last axis slowly

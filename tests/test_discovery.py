@@ -17,8 +17,7 @@ from bootstrap.language.columns import Column
 from bootstrap.language.general import stems, zipf
 from bootstrap.patterns.qdie import tf_idf
 from bootstrap.patterns.subtrees import find_subtrees
-from bootstrap.pipeline import selection
-from bootstrap.pipeline.discovering import Discoverer
+from bootstrap.pipeline.discovering import Discoverer, selection
 from bootstrap.task.spec import Task
 
 

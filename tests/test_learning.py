@@ -21,7 +21,7 @@ from bootstrap.judgments import (
     TemplateQuestion,
     cost,
 )
-from bootstrap.pipeline.stages import run_stages
+from bootstrap.pipeline.learning.stages import run_stages
 from bootstrap.progress import SILENT
 from bootstrap.results import Span
 from bootstrap.review.queue import Queue
@@ -382,5 +382,5 @@ def test_a_name_keeps_its_joining_word_and_its_first_word():
     task = Task(seeds={"Firm": tuple(map(Seed, firms))}, events=(event,))
     documents = [Document(str(n), text) for n, text in enumerate(texts)]
     run = run_stages(documents, task, Judgments(), methods.choose([]), None, SILENT)
-    offered = set(map(run.index.text, run.analysis.offered.assembler.offers.best))
+    offered = set(map(run.index.text, run.outcome.offered.assembler.offers.best))
     assert set(others) <= offered and not {"Co", "Union Corp"} & offered

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from bootstrap.evidence import NEVER
 from bootstrap.lexicon import classic
-from bootstrap.lexicon.evidence import Pool, rlogf
+from bootstrap.lexicon.pool import Pool, rlogf
 from bootstrap.patterns import ranking
 
 # Phrases 0 and 1 are the seeds. Pattern 0 extracts both and phrase 2; pattern 1 both and phrases 2, 3 and 4;

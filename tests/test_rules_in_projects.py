@@ -64,6 +64,13 @@ def test_the_cascade_fills_joint_ventures_with_rules_alone(ventures):
     assert ventures.status().next[0].command
 
 
+def test_search_finds_a_pattern_whose_class_only_a_rule_makes(empty):
+    (empty.folder.root / "rules" / "mine.rules").write_text("nurse => create Medic", encoding="utf-8")
+    empty.add(["Gunmen kidnapped a nurse near Kabul.", "Gunmen kidnapped a driver near Herat."])
+    empty.learn()
+    assert empty.search("kidnap [Medic]", by="pattern").total == 1
+
+
 def test_explain_names_the_rule(ventures):
     phrase, filler = ventures.explain("Harukawa Saigon Co.")
     assert phrase.verdict == "is tagged as Company by a rule"

@@ -9,7 +9,7 @@ from bootstrap import Document
 from bootstrap.batching import batches
 from bootstrap.judgments import Answer, DocumentQuestion, Judgments
 from bootstrap.language import reading, workers
-from bootstrap.pipeline import sampling
+from bootstrap.pipeline.learning import sampling
 from bootstrap.task.spec import Event, Seed, Task
 
 

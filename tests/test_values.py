@@ -84,7 +84,8 @@ def test_a_language_without_a_calendar_still_has_numeric_dates():
 def spans(*texts, language="en"):
     documents = [Document(str(number), text) for number, text in enumerate(texts)]
     tokens = Tokens(documents, Reader(Task(language=language)).parse(texts))
-    return {tokens.text(a, b): BUILT_IN_CLASSES[c] for a, b, c in zip(*built_in_spans(tokens), strict=True)}
+    found = zip(*built_in_spans(tokens, language), strict=True)
+    return {tokens.text(a, b): BUILT_IN_CLASSES[c] for a, b, c in found}
 
 
 def test_english_spans():

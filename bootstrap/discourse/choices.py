@@ -13,6 +13,7 @@ from scipy.special import softmax
 from bootstrap.arrays import Bools, Floats, ranges, unit
 from bootstrap.language.columns import incidence
 from bootstrap.language.index import Index
+from bootstrap.language.runs import as_runs
 from bootstrap.regression import Linear, fit_logistic
 from bootstrap.results import Filler, Template
 from bootstrap.task.spec import Event
@@ -94,10 +95,8 @@ def _see(
     places = [
         (d, place) for d, some in enumerate(templates) for place, t in enumerate(some) if t.event == event
     ]
-    runs = np.array([tokens.covering(d, *templates[d][place].sentence) for d, place in places], int).reshape(
-        -1, 2
-    )
-    sentences = incidence(*ranges(runs[:, 0], runs[:, 1]), (len(places), tokens.size))
+    runs = as_runs(tokens.covering(d, *templates[d][place].sentence) for d, place in places)
+    sentences = incidence(*ranges(*runs), (len(places), tokens.size))
     spoken = np.ones((len(places), len(values)), np.float32)
     for column, value in enumerate(values):
         for word in _words(value):

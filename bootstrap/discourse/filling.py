@@ -28,7 +28,6 @@ PRIOR = {
 SALIENCE = {
     "tagged": 0.5,
     "length": 1.1,
-    "mentions": 0.0,
     "nearness": 0.4,
     "earliness": 0.5,
     "relevant pattern": 0.6,
@@ -57,7 +56,7 @@ ANSWERS_TO_HALVE = 50
 
 
 @dataclass(frozen=True)
-class Filler:
+class SlotFiller:
     vocabulary: Codes
     prior_weight: float
     contexts: tuple[Linear, ...]  # by role
@@ -66,7 +65,7 @@ class Filler:
     answers: Linear | None = None
 
     @classmethod
-    def fit(cls, table: Table, vocabulary: Codes, events: float) -> "Filler":
+    def fit(cls, table: Table, vocabulary: Codes, events: float) -> "SlotFiller":
         """`events` is how many relevant stories there are."""
         blocks = [table.contexts, table.around]
         parts = [np.flatnonzero(table.role == role) for role in range(table.roles)]
@@ -115,16 +114,18 @@ class Filler:
         scores = self.unanswered(table)
         return scores + table.score(self.answers, answer_blocks(table, scores)) if self.answers else scores
 
-    def corrected(self, table: Table, offers: Ints, right: Bools, weights: Floats) -> "Filler":
+    def chances(self, table: Table) -> Floats:
+        return table.chances(self.scores(table))
+
+    def corrected(self, table: Table, offers: Ints, right: Bools, weights: Floats) -> "SlotFiller":
         """This filler, having learned from what the user said of these offers."""
         if not len(offers):
             return self
-        return replace(
-            self, answers=fit_answers(table, self.unanswered(table), offers, right, weights)
-        ).with_cut(table, len(offers))
+        answers = fit_answers(table, self.unanswered(table), offers, right, weights)
+        return replace(self, answers=answers).with_cut(table, len(offers))
 
-    def with_cut(self, table: Table, answers: int) -> "Filler":
-        cut = FIRST_CUT * leniency(answers) * best_cut(table.chances(self.scores(table)), self.expected)
+    def with_cut(self, table: Table, answers: int) -> "SlotFiller":
+        cut = FIRST_CUT * leniency(answers) * best_cut(self.chances(table), self.expected)
         return replace(self, cut=cut)
 
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from bootstrap.discourse.drafts import Draft
 from bootstrap.evidence import Hits
-from bootstrap.language.columns import incidence
 from bootstrap.language.tokens import Tokens
 from bootstrap.task.spec import Event
 
@@ -44,7 +43,7 @@ def vaguer_events(tokens: Tokens, events: Sequence[Event], hits: Hits) -> tuple[
     "attack" from then on.
     """
     shape = len(tokens.documents), len(events)
-    present = incidence(tokens.document[hits.token], hits.event, shape).sign().toarray()
+    present = hits.presence(tokens.document, shape)
     spoken = present.copy()
     for event in np.unique(hits.event):
         word = np.bincount(tokens.lemma.ids[hits.token[hits.event == event]]).argmax()

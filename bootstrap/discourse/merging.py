@@ -9,7 +9,6 @@ import numpy as np
 from bootstrap.arrays import Floats
 from bootstrap.discourse import partitions
 from bootstrap.discourse.affinity import AFFINITY, affinity_cues, conflict, may_merge
-from bootstrap.discourse.coreference.tree import Tree
 from bootstrap.discourse.drafts import Draft, is_relation, subject_of, weigh
 from bootstrap.discourse.finishing import (
     WORTH,
@@ -25,10 +24,12 @@ from bootstrap.discourse.partials import Story
 from bootstrap.discourse.relations import PAIRING, chosen, pairs
 from bootstrap.discourse.roles import Role
 from bootstrap.discourse.subjects import split
+from bootstrap.discourse.tree import Tree
+from bootstrap.methods import AUTO
 from bootstrap.task.spec import Event
 
 STRATEGIES: Mapping[str, partitions.Strategy] = {
-    "auto": partitions.best_average,
+    AUTO: partitions.best_average,
     "unify": partitions.most_recent,
     "wrap-up": partitions.best_link,
     "kehler": partitions.likeliest,
@@ -43,7 +44,7 @@ Cues = Mapping[str, float]
 
 @dataclass(frozen=True)
 class Merger:
-    method: str = "auto"
+    method: str = AUTO
     kinship: Kinship = field(default_factory=Kinship)
     affinity: Mapping[str, float] = field(default_factory=lambda: AFFINITY)
     worth: Mapping[str, float] = field(default_factory=lambda: WORTH)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from bootstrap.arrays import Bools
-from bootstrap.language.contexts import NONE, Relation
+from bootstrap.language.contexts import Relation
 from bootstrap.language.index import Index
 
 AGENT = re.compile(r"(\w{3,}?)(?:er|or|ant)s?")
@@ -16,14 +16,8 @@ def named_for(index: Index, slot: str) -> Bools:
     """The nouns that the text itself calls by the slot's name, or that do or undergo what it is named after."""
     tokens, contexts = index.tokens, index.contexts
     name = re.split(r"[\W_]+", slot.strip().lower())[-1]
-    relation = contexts.relation
-    by_agent = (contexts.marker != NONE) & tokens.dep.isin("agent")[contexts.marker]
-    linked = tokens.lemma.isin(name)[contexts.governor] & (relation == Relation.APPOSITION)
-    acts, undergoes = (
-        (relation == Relation.SUBJECT) | by_agent,
-        np.isin(relation, (Relation.OBJECT, Relation.PASSIVE_SUBJECT)),
-    )
-    for ending, role in ((AGENT, acts), (PATIENT, undergoes)):
+    linked = tokens.lemma.isin(name)[contexts.governor] & (contexts.relation == Relation.APPOSITION)
+    for ending, role in ((AGENT, contexts.acts), (PATIENT, contexts.undergoes)):
         if made := ending.fullmatch(name):
             verbs = tokens.lemma.isin(made[1], made[1] + "e", made[1][:-1]) & tokens.pos.isin("VERB")
             linked |= verbs[contexts.governor] & role

@@ -50,7 +50,7 @@ class Offers:
 
 def make_offers(index: Index, roles: Sequence[Role], fits: Fits, extents: Extents, entity_of: Ints) -> Offers:
     tokens, mentions = index.tokens, index.mentions
-    place = tokens.sentence[mentions.start] - tokens.sentence[tokens.first[mentions.document]]
+    place = tokens.sentences_before(mentions.start)
     stretch = number(mentions.document * (1 + place.max(initial=0)) + place // SCOPE)
     opening = stretch[np.searchsorted(mentions.document, mentions.document)]
     groups: list[tuple[int, int, list[int]]] = []

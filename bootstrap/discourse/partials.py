@@ -70,15 +70,12 @@ class Gatherer:
     @cached_property
     def _signals(self) -> list[Signal]:
         tokens, at = self.index.tokens, self.hits.token
-        definite = np.zeros(tokens.size, bool)
         known = tokens.morph.where(lambda morph: "Definite=Def" in morph or "PronType=Dem" in morph)
-        definite[tokens.head[known & tokens.dep.isin("det")]] = True
+        definite = tokens.has_child(known & tokens.dep.isin("det"))
         plural = tokens.morph.where(lambda morph: "Number=Plur" in morph)[at] & tokens.nominal[at]
         dated = np.isin(tokens.sentence[at], tokens.sentence[self._heads("@date")])
-        event, sentence, sense, *marks = (
-            column.tolist()
-            for column in (self.hits.event, self._sentence(at), self.hits.sense, definite[at], plural, dated)
-        )
+        columns = self.hits.event, tokens.sentences_before(at), self.hits.sense, definite[at], plural, dated
+        event, sentence, sense, *marks = (column.tolist() for column in columns)
         rows = zip(range(len(at)), event, sentence, sense, modalities(tokens, at), *marks, strict=True)
         return [Signal(*row) for row in rows]
 
@@ -99,15 +96,11 @@ class Gatherer:
         for _ in range(LONGEST_TITLE):
             top = np.where(describes[top], tokens.head[top], top)
         holder = np.where((top != seen.head) & np.isin(top, self._heads("@person")), top, -1)
-        columns = seen.hit, seen.start, self._sentence(seen.start), leader, agent, holder
+        columns = seen.hit, seen.start, tokens.sentences_before(seen.start), leader, agent, holder
         return [column.tolist() for column in columns]
 
     def _heads(self, built_in: str) -> Ints:
         return np.asarray(self.index.mentions.head[self.index.built_in == BUILT_IN_CLASSES.index(built_in)])
-
-    def _sentence(self, at: Ints) -> Ints:
-        tokens = self.index.tokens
-        return np.asarray(tokens.sentence[at] - tokens.sentence[tokens.first[tokens.document[at]]])
 
     def _by_scope(self, chances: Floats, cuts: Floats) -> list[tuple[int, list[int]]]:
         """The accepted offers, of which no two share a word."""

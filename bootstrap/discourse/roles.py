@@ -19,7 +19,6 @@ def roles_of(task: Task) -> list[Role]:
         for slot in event.slots:
             classes = tuple(sorted({leaf for name in slot.classes for leaf in task.leaves(name)}))
             if classes:
-                shared.setdefault((slot.name, classes, event.one_per_document and slot.max == 1), []).append(
-                    number
-                )
+                single = event.one_per_document and slot.max == 1
+                shared.setdefault((slot.name, classes, single), []).append(number)
     return [Role(slot, classes, tuple(events), single) for (slot, classes, single), events in shared.items()]

@@ -7,11 +7,11 @@ import numpy as np
 
 from bootstrap.arrays import Floats
 from bootstrap.discourse.affinity import AFFINITY
-from bootstrap.discourse.coreference.tree import Tree
 from bootstrap.discourse.drafts import Draft, Key, Rulings, weigh
 from bootstrap.discourse.kinship import Kinship, doers, slot_company, vaguer_events
 from bootstrap.discourse.merging import Cues, Merger, mergeable, relations, table_of
 from bootstrap.discourse.partials import Gatherer, Story
+from bootstrap.discourse.tree import Tree
 from bootstrap.regression import fit_logistic
 from bootstrap.task.spec import Event
 

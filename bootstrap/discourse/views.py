@@ -80,7 +80,7 @@ def view(
         "likeness": offers.highest(fits.likeness[own]),
         "mentions": np.log(np.bincount(offers.owner, minlength=size)),
         "nearness": np.log(nearness + 0.05),
-        "earliness": -np.log1p(tokens.sentence[first] - tokens.sentence[tokens.first[offers.document]]),
+        "earliness": -np.log1p(tokens.sentences_before(first)),
         "precedence": -np.log1p(np.maximum(ahead - ahead[np.searchsorted(group, group)], 0)),
         "seed": offers.highest(fits.seed[own]),
         "gap": -0.5 * np.minimum(seen.gap[anchor], 3),
@@ -92,10 +92,9 @@ def view(
         "trigger": np.isin(mentions.head[offers.best], hits.token) & ~fits.seed[offers.best, offers.role],
         "no noun": ~tokens.nominal[mentions.head[offers.best]],
         "length": np.log(mentions.end - mentions.start)[offers.best],
-        "first sentence": tokens.sentence[first] == tokens.sentence[tokens.first[offers.document]],
+        "first sentence": tokens.sentences_before(first) == 0,
     }
-    speaks = np.zeros(tokens.size, bool)
-    speaks[tokens.head[tokens.dep.isin("ccomp")]] = True
+    speaks = tokens.has_child(tokens.dep.isin("ccomp"))
     leader = index.contexts.leader[seen.head]
     by_sighting = habits.cues(index, seen.head)
     cues |= {cue: group_max(seen.offer, value, size, -np.inf) for cue, value in by_sighting.items()}
@@ -154,9 +153,8 @@ def _sightings(
         rows = offers.role[offer] == column
         found = nearest(index, head, hits, paths, np.isin(hits.event, role.events))
         hit[rows], distance[rows], gap[rows] = (array[rows] for array in found)
-    return Sightings(
-        offer, start, end, head, hit, distance, gap, np.arange(len(head)) >= len(offers.owner)
-    ), paths
+    pronoun = np.arange(len(head)) >= len(offers.owner)
+    return Sightings(offer, start, end, head, hit, distance, gap, pronoun), paths
 
 
 def _contexts(index: Index, seen: Sightings, paths: Paths, hits: Hits) -> Features:

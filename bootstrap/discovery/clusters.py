@@ -6,7 +6,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from bootstrap.arrays import Floats, Ints, best_first, number, unit
+from bootstrap.arrays import Floats, Ints, number, top, unit
 from bootstrap.discovery.candidates import Candidates
 from bootstrap.discovery.termhood import NAMES
 from bootstrap.language.columns import average, incidence
@@ -47,7 +47,7 @@ class Things:
 
     def foremost(self) -> Ints:
         worth = self.count * self.termhood**TERMHOOD_WEIGHT * (np.bincount(self.thing) >= LEAST_MENTIONS)
-        return best_first(worth)[: min(MOST_PHRASES, np.count_nonzero(worth))]
+        return top(worth, MOST_PHRASES)
 
 
 def cluster(things: Things) -> list[Ints]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from bootstrap.arrays import Floats, best_first
+from bootstrap.arrays import Floats, top
 from bootstrap.discovery.candidates import Candidates
 from bootstrap.language.columns import incidence
 from bootstrap.language.kinds import NOUNS, Kind
@@ -25,8 +25,8 @@ def c_value(candidates: Candidates) -> Floats:
 def nc_value(candidates: Candidates) -> Floats:
     """0.8 C-value + 0.2 of its context words' counts, each weighed by the share of top terms that it meets."""
     own, contexts = c_value(candidates), _context_words(candidates)
-    top = best_first(own)[: min(TOP_TERMS, np.count_nonzero(own))]
-    weight = contexts[top].sign().sum(axis=0) / max(len(top), 1)
+    best = top(own, TOP_TERMS)
+    weight = contexts[best].sign().sum(axis=0) / max(len(best), 1)
     return (OWN_WEIGHT * own + CONTEXT_WEIGHT * (contexts @ weight)) * (own > 0)
 
 

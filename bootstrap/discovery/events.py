@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bootstrap.arrays import Bools, Floats, Ints, best_first, unit
+from bootstrap.arrays import Bools, Floats, Ints, best_first, top, unit
 from bootstrap.discovered import Example, FoundEvent
 from bootstrap.discovery.candidates import Candidates
 from bootstrap.discovery.clusters import alike
@@ -60,7 +60,7 @@ def find_events(
     uses = incidence(names.ids[at], at, (len(names.names), tokens.size))
     worth = _worth(candidates, arguments, at, relevant)
     worth += worth.max(initial=0) * (uses @ asked.astype(float) >= LEAST_USES)
-    verbs = best_first(worth)[: min(MOST_VERBS, np.count_nonzero(worth))]
+    verbs = top(worth, MOST_VERBS)
     vectors = unit(uses[verbs] @ index.vectors)
     frames = unit(np.sqrt((uses[verbs] @ arguments.frames()).toarray()))
     meaning = alike(
@@ -100,8 +100,7 @@ def _worth(candidates: Candidates, arguments: Arguments, at: Ints, relevant: Boo
     def mean(values: Floats) -> Floats:
         return np.bincount(verb, values[at], size) / np.maximum(count, 1)
 
-    clausal = np.zeros(tokens.size)
-    clausal[tokens.head[tokens.dep.isin("ccomp", "xcomp")]] = 1
+    clausal = tokens.has_child(tokens.dep.isin("ccomp", "xcomp"))
     phrasal = np.array([" " in name for name in names.names])
     specific = phrasal | ((mean(tokens.stop_word) < 0.5) & (mean(candidates.general) < EVERYDAY))
     keyness = np.maximum(mean(candidates.contrast) * ~phrasal, 0) + LEAST_KEYNESS

@@ -25,7 +25,7 @@ def suggest(
     def among(phrases: Sequence[str]) -> Ints:
         return np.flatnonzero(np.isin(index.mentions.keys[things.phrases], index.keys_of(phrases)))
 
-    given = {name: among([s.phrase for s in seeds if not s.negative]) for name, seeds in task.seeds.items()}
+    given = {name: among(task.phrases(name)) for name in task.seeds}
     if not (given := {name: seeds for name, seeds in given.items() if len(seeds)}):
         return
     seeded = np.concatenate(list(given.values()))

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from bootstrap.arrays import Bools, Floats, Ints, best_first
+from bootstrap.arrays import Bools, Floats, Ints, top
 from bootstrap.discovered import Term
 from bootstrap.discovery.candidates import Candidates
 from bootstrap.discovery.cvalue import c_value, nc_value
 from bootstrap.discovery.termhood import salience
-from bootstrap.language.columns import incidence
-from bootstrap.language.spelling import singular, squash
+from bootstrap.language.columns import columns_in, incidence
+from bootstrap.language.letters import singular, squash
 
 CLASSIC = {"c-value": c_value, "nc-value": nc_value}
 MENTIONS_SEEN = 200  # of one phrase, to find its spellings
@@ -25,7 +25,7 @@ def find_terms(candidates: Candidates, chance: Floats, method: str, wanted: Bool
         inside = wanted[candidates.index.tokens.document]
         count = np.bincount(candidates.phrase, inside[candidates.start])
         scores = scores * (count >= inside.mean() * candidates.frequency) * count / (candidates.frequency + 1)
-    return _grouped(candidates, best_first(scores)[: np.count_nonzero(scores)], scores)
+    return _grouped(candidates, top(scores), scores)
 
 
 def _likely(chance: Floats) -> Bools:
@@ -41,7 +41,7 @@ def _grouped(candidates: Candidates, chosen: Ints, scores: Floats) -> tuple[Term
     groups: defaultdict[str, list[int]] = defaultdict(list)
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for phrase in chosen.tolist():
-        rows = own.indices[own.indptr[phrase] : own.indptr[phrase + 1]]
+        rows = columns_in(own, phrase)
         step = 1 + len(rows) // MENTIONS_SEEN
         meanings = index.long_form[rows][index.long_form[rows] != rows].tolist()
         meant = Counter(meanings).most_common(1)[0][0] if meanings else rows[0]

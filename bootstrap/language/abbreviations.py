@@ -3,7 +3,8 @@
 import numpy as np
 
 from bootstrap.arrays import Ints, locate
-from bootstrap.language.mentions import Mentions, Runs
+from bootstrap.language.mentions import Mentions
+from bootstrap.language.runs import Runs
 from bootstrap.language.tokens import Tokens
 
 LONGEST_SHORT_FORM = 4  # tokens

@@ -104,3 +104,8 @@ def average(groups: Ints, size: int, weights: Array | None = None) -> csr_array:
     weights = np.ones(len(groups)) if weights is None else weights
     share = weights / np.bincount(groups, weights, size)[groups]
     return incidence(groups, np.arange(len(groups)), (size, len(groups)), share)
+
+
+def columns_in(matrix: csr_array, row: int) -> Ints:
+    """The columns that have a value in this row."""
+    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]

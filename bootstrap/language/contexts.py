@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from bootstrap.arrays import Bools, Ints, number
+from bootstrap.arrays import Bools, Ints, number, roots
 from bootstrap.language.columns import Column, codes, incidence
 from bootstrap.language.tokens import Tokens
 
@@ -54,6 +54,10 @@ class Contexts:
         self.argument, rows = self.argument[order], rows[order]
         self.relation, self.marker, self.governor = relation[rows], marker[rows], governor[rows]
 
+        self._by_agent = (self.marker != NONE) & tokens.dep.isin("agent")[self.marker]
+        # Whether the argument does what its verb says, or has it done to it, in either voice.
+        self.acts = (self.relation == Relation.SUBJECT) | self._by_agent
+        self.undergoes = np.isin(self.relation, (Relation.OBJECT, Relation.PASSIVE_SUBJECT))
         self.pattern = self._name()
         self.matrix = incidence(
             self.argument, self.pattern.ids, (tokens.size, len(self.pattern.names))
@@ -68,8 +72,7 @@ class Contexts:
     def _name(self) -> Column:
         tokens = self.tokens
         participle = tokens.morph.where(lambda morph: "VerbForm=Part" in morph and "Tense=Past" in morph)
-        by_agent = (self.marker != NONE) & tokens.dep.isin("agent")[self.marker]
-        as_spelled = (self.relation == Relation.PASSIVE_SUBJECT) | by_agent
+        as_spelled = (self.relation == Relation.PASSIVE_SUBJECT) | self._by_agent
         as_spelled |= (
             np.isin(self.relation, (Relation.MODIFIER, Relation.DESCRIBED)) & participle[self.governor]
         )
@@ -91,10 +94,7 @@ class Contexts:
 def _leaders(tokens: Tokens) -> Ints:
     """For a noun in a list, an apposition or a name, the noun that carries the link for all."""
     follows = tokens.dep.isin("conj", "appos", "flat") & tokens.nominal & tokens.nominal[tokens.head]
-    leader = np.where(follows, tokens.head, np.arange(tokens.size))
-    while (leader[leader] != leader).any():
-        leader = leader[leader]
-    return leader
+    return roots(np.where(follows, tokens.head, np.arange(tokens.size)))
 
 
 def _child(tokens: Tokens, *relations: str) -> Ints:

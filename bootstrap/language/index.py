@@ -7,14 +7,15 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from bootstrap.arrays import Bools, Codes, Floats, Ints, apart, locate, unit
+from bootstrap.arrays import Bools, Codes, Floats, Ints, best_first, locate, thinned, unit, unshared
 from bootstrap.document import Passage
 from bootstrap.language import abbreviations, mentions
-from bootstrap.language.columns import incidence
+from bootstrap.language.columns import columns_in, incidence
 from bootstrap.language.contexts import Contexts
 from bootstrap.language.edges import PRIORS, Collocations, edge_features
 from bootstrap.language.kinds import Adjectives, Kind, token_kinds
-from bootstrap.language.mentions import Mentions, Runs
+from bootstrap.language.mentions import Mentions
+from bootstrap.language.runs import Runs
 from bootstrap.language.space import Space
 from bootstrap.language.spelling import Spelling, most_tokens, phrase_keys
 from bootstrap.language.tokens import Tokens
@@ -156,7 +157,7 @@ class Index:
 
     def apart(self, rows: Ints, priority: Floats) -> Ints:
         """These mentions by falling priority, less any that overlaps one before it."""
-        return rows[apart(self.mentions.start[rows], self.mentions.end[rows], priority)]
+        return rows[unshared(self.mentions.start[rows], self.mentions.end[rows], best_first(priority))]
 
     def keys_of(self, phrases: Sequence[str]) -> Codes:
         """Each phrase's key. Where capitals hide whether it is a plural, the corpus decides."""
@@ -165,7 +166,7 @@ class Index:
         return np.where((locate(typed, known) < 0) & (locate(lowered, known) >= 0), lowered, typed)
 
     def mentions_of(self, phrase: int) -> Ints:
-        return self.by_phrase.indices[self.by_phrase.indptr[phrase] : self.by_phrase.indptr[phrase + 1]]
+        return columns_in(self.by_phrase, phrase)
 
     def text(self, mention: int) -> str:
         return self.tokens.text(self.mentions.start[mention], self.mentions.end[mention])
@@ -176,7 +177,7 @@ class Index:
     def name(self, phrase: int, among: Ints | None = None) -> str:
         """The phrase as the corpus most often spells it, or as these of its mentions do."""
         found = self.mentions_of(phrase) if among is None or not len(among) else among
-        spellings = [self.text(mention) for mention in found[:: 1 + len(found) // SPELLINGS_SEEN]]
+        spellings = [self.text(mention) for mention in thinned(found, SPELLINGS_SEEN)]
         return max(dict.fromkeys(spellings), key=spellings.count)
 
     def extractions(self, pattern: int, preferred: Ints) -> Ints:

@@ -37,15 +37,8 @@ NOUNS = (Kind.NAME, Kind.NOUN, Kind.NUMBER, Kind.CODE)
 WORDS = (*NOUNS, Kind.ADJECTIVE, Kind.DESCRIPTIVE, Kind.PARTICIPLE)
 JOINERS = (Kind.PREPOSITION, Kind.COMMA, Kind.GENITIVE, Kind.CONJUNCTION, Kind.POSSESSIVE)
 GENITIVES = ("of", "de", "del", "von", "van", "di", "du")
-TITLES = (
-    "dr",
-    "mr",
-    "mrs",
-    "ms",
-    "prof",
-    "sr",
-    "st",
-)  # in capitals, the parser ends a sentence at their stop
+# In capitals, the parser ends a sentence at their stop.
+TITLES = ("dr", "mr", "mrs", "ms", "prof", "sr", "st")
 CODE = re.compile(r"[A-Z]\d{0,2}|[IVX]{1,4}")
 GRADED_SHARE = 0.03
 
@@ -59,8 +52,7 @@ class Adjectives:
     @classmethod
     def fit(cls, tokens: Tokens, vectors: Floats) -> "Adjectives":
         at = np.flatnonzero(tokens.pos.isin("ADJ"))
-        modified = np.zeros(tokens.size, bool)
-        modified[tokens.head[tokens.dep.isin("advmod", "cop")]] = True
+        modified = tokens.has_child(tokens.dep.isin("advmod", "cop"))
         graded = (
             modified | tokens.dep.isin("acomp") | tokens.morph.where(lambda m: "=Cmp" in m or "=Sup" in m)
         )
@@ -74,7 +66,6 @@ class Adjectives:
 
 def token_kinds(tokens: Tokens, vectors: Floats, adjectives: Adjectives) -> Ints:
     word, pos, dep, stop = tokens.word, tokens.pos, tokens.dep, tokens.stop_word
-    mark = ~word.where(lambda w: any(map(str.isalnum, w)))
     capital = word.where(lambda w: w[0].isupper())
     article = pos.isin("DET") | dep.isin("det")
     name = (
@@ -102,7 +93,7 @@ def token_kinds(tokens: Tokens, vectors: Floats, adjectives: Adjectives) -> Ints
         (tokens.lower.isin(*GENITIVES) & ~name, Kind.GENITIVE),
         (word.isin(","), Kind.COMMA),
         (pos.isin("SYM") & word.where(lambda w: w in "$£€¥%"), Kind.NUMBER),
-        (mark, Kind.MARK),
+        (~tokens.wordy, Kind.MARK),
         (word.where(lambda w: w[0].isdigit()) | (pos.isin("NUM") & ~name), Kind.NUMBER),
         (
             name

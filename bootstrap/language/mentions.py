@@ -9,13 +9,11 @@ import numpy as np
 from bootstrap.arrays import Bools, Codes, Ints, locate, ranges
 from bootstrap.language.columns import MIXER
 from bootstrap.language.kinds import JOINERS, NOUNS, WORDS, Kind
+from bootstrap.language.runs import Runs, heads, joined_runs
 from bootstrap.language.spelling import Spelling
 from bootstrap.language.tokens import Tokens
 
 LONGEST = 10  # tokens, unless it is a seed or one of the parser's entities
-
-Runs = tuple[Ints, Ints]
-NO_RUNS = np.zeros(0, int), np.zeros(0, int)
 
 
 @dataclass(frozen=True)
@@ -48,23 +46,19 @@ class Mentions:
 
     def at(self, starts: Ints, ends: Ints) -> Ints:
         """The mentions with these edges, or -1."""
-        return locate(_joined(starts, ends), self._edges)
+        return locate(_packed(starts, ends), self._edges)
 
     @cached_property
     def _edges(self) -> Ints:
-        return _joined(self.start, self.end)
+        return _packed(self.start, self.end)
 
 
 def collect(tokens: Tokens, spelling: Spelling, *sources: Runs) -> Mentions:
-    edges = np.unique(np.concatenate([_joined(starts, ends) for starts, ends in sources]))
+    edges = np.unique(np.concatenate([_packed(starts, ends) for starts, ends in sources]))
     start, end = edges >> 32, edges & 0xFFFFFFFF
     keys, phrase = np.unique(spelling.keys(start, end), return_inverse=True)
-    # The head is the token nearest the root; of two, the later, since most compounds end in theirs.
-    _, token = ranges(start, end)
-    rank = (tokens.depth + 100 * ~tokens.word.where(lambda w: any(map(str.isalnum, w))))[token] << 32
-    firsts = np.cumsum(end - start) - (end - start)
-    head = -np.minimum.reduceat(rank - token, firsts) & 0xFFFFFFFF if len(start) else start
-    return Mentions(start, end, head, tokens.document[start], phrase, keys)
+    depth = tokens.depth + 100 * ~tokens.wordy  # a mark heads a run only if nothing else can
+    return Mentions(start, end, heads(depth, start, end), tokens.document[start], phrase, keys)
 
 
 def noun_runs(tokens: Tokens, kinds: Ints, starting: Ints | None = None) -> Runs:
@@ -94,9 +88,8 @@ def noun_runs(tokens: Tokens, kinds: Ints, starting: Ints | None = None) -> Runs
         joiner = np.isin(kind[following], JOINERS)
         joiner &= (between_names & (joins < 2)) | (genitive[following] & noun[last] & (joins == 0))
         article = (kind[following] == Kind.ARTICLE) & np.isin(kind[last], JOINERS) & name[beyond]
-        goes_on = (word[following] | (kind[following] == Kind.LINK) | joiner | article) & ~tokens.opens_block[
-            following
-        ]
+        goes_on = word[following] | (kind[following] == Kind.LINK) | joiner | article
+        goes_on &= ~tokens.opens_block[following]
         first, joins = first[goes_on], (joins + joiner)[goes_on]
     return _close_brackets(tokens, np.concatenate(starts), np.concatenate(ends))
 
@@ -128,8 +121,8 @@ def outlines(tokens: Tokens, kinds: Ints) -> Iterator[tuple[Ints, Ints, Codes]]:
 
 def unusual_outlines(tokens: Tokens, kinds: Ints, examples: Runs, keys: Codes) -> Codes:
     """The outlines of example phrases that are seldom among the usual candidates: "open late", "the old man"."""
-    edges = _joined(*examples)
-    usual = np.concatenate([_joined(*noun_runs(tokens, kinds, examples[0])), _joined(*tokens.entities)])
+    edges = _packed(*examples)
+    usual = np.concatenate([_packed(*noun_runs(tokens, kinds, examples[0])), _packed(*tokens.entities)])
     missed = ~np.isin(edges, usual)
     phrase = np.unique(keys, return_inverse=True)[1]
     seldom = (np.bincount(phrase, missed) > 0.5 * np.bincount(phrase))[phrase]
@@ -137,19 +130,19 @@ def unusual_outlines(tokens: Tokens, kinds: Ints, examples: Runs, keys: Codes) -
     if not len(odd):
         return np.zeros(0, np.uint64)
     found = [
-        outline[locate(_joined(first, end), odd) >= 0] for first, end, outline in outlines(tokens, kinds)
+        outline[locate(_packed(first, end), odd) >= 0] for first, end, outline in outlines(tokens, kinds)
     ]
     return np.setdiff1d(np.concatenate(found), [MIXER])  # a plain run of nouns is not unusual
 
 
 def outlined_runs(tokens: Tokens, kinds: Ints, wanted: Codes) -> Runs:
-    starts, ends = [np.zeros(0, int)], [np.zeros(0, int)]
+    parts = []
     for first, end, outline in outlines(tokens, kinds) if len(wanted) else ():
         found = locate(outline, wanted) >= 0
-        starts.append(first[found])
-        ends.append(end[found])
-    return np.concatenate(starts), np.concatenate(ends)
+        parts.append((first[found], end[found]))
+    return joined_runs(parts)
 
 
-def _joined(starts: Ints, ends: Ints) -> Ints:
+def _packed(starts: Ints, ends: Ints) -> Ints:
+    """One number for each run, which sorts as the runs do."""
     return starts.astype(np.int64) << 32 | ends

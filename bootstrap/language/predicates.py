@@ -23,9 +23,8 @@ class Predicates:
     @classmethod
     def of(cls, contexts: Contexts) -> "Predicates":
         tokens, relation, marker = contexts.tokens, contexts.relation, contexts.marker
-        acts = (relation == Relation.SUBJECT) | ((marker != NONE) & tokens.dep.isin("agent")[marker])
         words = len(tokens.lower.names)
-        role = np.select([acts, marker == NONE], [words, words + 1], tokens.lower.ids[marker])
+        role = np.select([contexts.acts, marker == NONE], [words, words + 1], tokens.lower.ids[marker])
         rows = np.flatnonzero(relation <= Relation.MARKED)
         rows = rows[np.argsort(contexts.governor[rows], kind="stable")]
 

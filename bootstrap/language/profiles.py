@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
 
-from bootstrap.arrays import Codes, Floats, Ints, in_chunks, unit
+from bootstrap.arrays import Codes, Floats, Ints, in_chunks, thinned, unit
 from bootstrap.language.columns import Features, average, incidence
 from bootstrap.language.contexts import Relation
 from bootstrap.language.index import Index
@@ -111,7 +111,7 @@ def _sample(index: Index) -> Ints:
     """A few mentions each of the phrases that stand alone."""
     rows = np.flatnonzero(index.whole)
     phrases = np.unique(index.mentions.phrase[rows])
-    rows = rows[np.isin(index.mentions.phrase[rows], phrases[:: 1 + len(phrases) // MOST_PHRASES])]
+    rows = rows[np.isin(index.mentions.phrase[rows], thinned(phrases, MOST_PHRASES))]
     rows = rows[np.argsort(index.mentions.phrase[rows], kind="stable")]
     phrase = index.mentions.phrase[rows]
     rank = np.arange(len(rows)) - np.searchsorted(phrase, phrase)

@@ -26,11 +26,8 @@ WEIGHTS = Path(__file__).with_name("recasing.npz")
 CASES = (str.lower, str.title, str.upper)
 MARKS = (".", "?!", '"“', "([", ")]", ",", ":;", "-")
 SPELLING_REACH, VECTOR_REACH = 2, 1  # tokens on each side
-FAVOUR = (
-    0.0,
-    0.4,
-    0.4,
-)  # added to each case's log odds: in a new domain, capitals are missed more than invented
+# Added to each case's log odds: in a new domain, capitals are missed more than invented.
+FAVOUR = (0.0, 0.4, 0.4)
 
 
 def has_case(word: str) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bootstrap.arrays import Floats, in_chunks, unit
+from bootstrap.arrays import Floats, in_chunks, thinned, unit
 from bootstrap.language.tokens import Tokens
 
 DIMENSIONS = 192
@@ -22,7 +22,7 @@ class Space:
         """Every distinct word counts, and common ones count less than their frequency."""
         words = np.flatnonzero(tokens.pos.isin("NOUN", "PROPN", "ADJ", "NUM", "VERB", "X"))
         words = words if len(words) else np.arange(tokens.size)
-        sample = tokens.vectors(words[:: 1 + len(words) // SAMPLE])
+        sample = tokens.vectors(thinned(words, SAMPLE))
         return cls(*principal_axes(sample, DIMENSIONS, WHITENING))
 
     def place(self, tokens: Tokens) -> Floats:
@@ -38,6 +38,5 @@ def principal_axes(sample: Floats, dimensions: int, whitening: float = 0.0) -> t
     variance, axes = variance[::-1][:dimensions], axes[:, ::-1][:, :dimensions]
     floor = 1e-3 * variance.max(initial=1e-9)
     axes = axes * (variance > 1e-3 * floor) / np.maximum(variance, floor) ** whitening
-    return centre.astype(np.float32), np.pad(axes, ((0, 0), (0, dimensions - axes.shape[1]))).astype(
-        np.float32
-    )
+    axes = np.pad(axes, ((0, 0), (0, dimensions - axes.shape[1])))
+    return centre.astype(np.float32), axes.astype(np.float32)

@@ -11,6 +11,7 @@ import numpy as np
 from bootstrap.arrays import Codes, Ints, locate
 from bootstrap.language.columns import Column
 from bootstrap.language.letters import singular, squash
+from bootstrap.language.runs import Runs, joined_runs
 from bootstrap.language.tokens import Tokens
 
 BASE = 0x100000001B3
@@ -53,15 +54,13 @@ class Spelling:
             at = at + 1
         return keys * self._last_shifts[ends - 1] + self._last_hashes[ends - 1]
 
-    def find(self, wanted: Codes, longest: int) -> tuple[Ints, Ints]:
+    def find(self, wanted: Codes, longest: int) -> Runs:
         """Every run of at most `longest` tokens whose key is wanted."""
-        wanted = np.unique(wanted)
-        starts, ends = [np.zeros(0, int)], [np.zeros(0, int)]
+        wanted, parts = np.unique(wanted), []
         for first, end, keys in self._runs(min(longest, LONGEST_PHRASE) if len(wanted) else 0):
             found = (locate(keys, wanted) >= 0) & ~self._mark[end - 1]
-            starts.append(first[found])
-            ends.append(end[found])
-        return np.concatenate(starts), np.concatenate(ends)
+            parts.append((first[found], end[found]))
+        return joined_runs(parts)
 
     def _runs(self, longest: int) -> Iterator[tuple[Ints, Ints, Codes]]:
         starts = np.flatnonzero(~self._mark)

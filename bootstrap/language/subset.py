@@ -24,7 +24,7 @@ def _parse(tokens: Tokens, document: int) -> Parse:
         | parse.RECASED * tokens.recased[rows]
     )
     return Parse(
-        np.frombuffer("\n".join(words.names).encode(), np.uint8),
+        parse.packed(words.names),
         words.ids.reshape(len(parse.WORD_COLUMNS), -1).T,
         np.column_stack([tokens.start[rows], tokens.end[rows], tokens.head[rows] - rows.start, flags]),
         tokens.vectors(rows),

@@ -83,6 +83,11 @@ class Tokens:
         return (capital & (within | opening)) | (self.recased & self.pos.isin("PROPN"))
 
     @cached_property
+    def wordy(self) -> Bools:
+        """Whether each token has a letter or a digit."""
+        return self.word.where(lambda word: any(map(str.isalnum, word)))
+
+    @cached_property
     def nominal(self) -> Bools:
         return self.pos.isin("NOUN", "PROPN", "NUM", "X", "PRON")
 
@@ -105,6 +110,16 @@ class Tokens:
         starts = starts + (self.pos.isin("DET")[starts] & (ends - starts > 1))
         return starts, ends - (self.tag.isin("POS")[ends - 1] & (ends - starts > 1))
 
+    def has_child(self, children: Bools) -> Bools:
+        """Whether each token is the head of any of these."""
+        found = np.zeros(self.size, bool)
+        found[self.head[children]] = True
+        return found
+
+    def sentences_before(self, at: Ints) -> Ints:
+        """How many sentences of its document come before each of these tokens' own."""
+        return self.sentence[at] - self.sentence[self.first[self.document[at]]]
+
     def extent(self, start: int, end: int) -> Extent:
         """The offsets of a run of tokens. The stop after a last letter, as in "hepatitis B.", is left out."""
         last = self.word[end - 1]
@@ -120,10 +135,8 @@ class Tokens:
         return " ".join(self.documents[self.document[start]].text[left:right].split())
 
     def sentence_extent(self, token: int) -> Extent:
-        sentence = self.sentence[token]
-        return int(self.start[self.sentence_first[sentence]]), int(
-            self.end[self.sentence_first[sentence + 1] - 1]
-        )
+        first, end = self.sentence_first[self.sentence[token] :][:2]
+        return int(self.start[first]), int(self.end[end - 1])
 
     def covering(self, document: int, start: int, end: int) -> tuple[int, int]:
         """The run of tokens that these offsets touch."""

@@ -23,9 +23,7 @@ MORE_INFIXES = (
 # The tokeniser is slow on endless words, so it is given only the stretches between them.
 STRETCH = re.compile(r"(?P<endless>\S{120,})|(?:\S{1,119}(?:\s+|$)){1,500}")
 SPACE = re.compile(r"[\s\x00-\x1f\u200b\ufeff]")
-ACCENT = re.compile(
-    r"[\u0300-\u036f]"
-)  # the tokeniser would not part a stop from one, as it does from a letter
+ACCENT = re.compile(r"[\u0300-\u036f]")  # the tokeniser parts a stop from a letter, but not from these
 LONGEST_PART = 1500  # tokens parsed at once, which bounds the memory that a long document needs
 INFLECTIONS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
 SENTENCE_ENDS = (".", "?", "!")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from bootstrap.arrays import Bools, Floats, Ints, best_first
+from bootstrap.arrays import Bools, Ints, top
 from bootstrap.evidence import NEVER
-from bootstrap.lexicon.evidence import Growth, Pool, rlogf
+from bootstrap.lexicon.pool import Growth, Pool, rlogf
 
 ROUNDS = 50
 PHRASES_A_ROUND = 5
@@ -29,15 +29,14 @@ class State:
     round: int
 
 
-Step = Callable[
-    [State], tuple[Ints, Ints]
-]  # the phrases to add, best first, and the patterns that found them
+# It gives the phrases to add, best first, and the patterns that found them.
+Step = Callable[[State], tuple[Ints, Ints]]
 
 
 def mutual(state: State) -> tuple[Ints, Ints]:
     """Take the best unused pattern, and all that it extracts."""
     members = state.members[:, state.column]
-    best = _best(rlogf(state.extracts, members) * (state.allowed_patterns & ~state.used_patterns), 1)
+    best = top(rlogf(state.extracts, members) * (state.allowed_patterns & ~state.used_patterns), 1)
     return np.flatnonzero(_extracted(state.extracts, best) & state.open_phrases), best
 
 
@@ -46,24 +45,24 @@ def meta(state: State) -> tuple[Ints, Ints]:
     members = state.members[:, state.column].copy()
     taken = np.zeros(len(state.allowed_patterns), bool)
     for _ in range(INNER_ROUNDS):
-        best = _best(rlogf(state.extracts, members) * (state.allowed_patterns & ~taken), 1)
+        best = top(rlogf(state.extracts, members) * (state.allowed_patterns & ~taken), 1)
         taken[best] = True
         members |= _extracted(state.extracts, best) & state.open_phrases
     reliability = state.extracts @ (taken * (1 + 0.01 * rlogf(state.extracts, members)))
-    return _best(reliability * state.open_phrases, PHRASES_A_ROUND), np.flatnonzero(taken)
+    return top(reliability * state.open_phrases, PHRASES_A_ROUND), np.flatnonzero(taken)
 
 
 def basilisk(state: State) -> tuple[Ints, Ints]:
     """Pool the best patterns, and judge what they extract by all of its patterns, against the rival classes."""
     extracts = state.extracts
     fruitful = (extracts.T @ state.open_phrases.astype(np.float32) > 0) & state.allowed_patterns
-    pool = _best(rlogf(extracts, state.members[:, state.column]) * fruitful, FIRST_POOL + state.round - 1)
+    pool = top(rlogf(extracts, state.members[:, state.column]) * fruitful, FIRST_POOL + state.round - 1)
     hits = extracts.T @ state.members.astype(np.float32)
     average_log = extracts @ np.log2(hits + 1) / np.maximum(extracts.sum(axis=1), 1)[:, None]
     margin = average_log[:, state.column] - np.delete(average_log, state.column, axis=1).max(
         axis=1, initial=0
     )
-    return _best(margin * (_extracted(extracts, pool) & state.open_phrases), PHRASES_A_ROUND), pool
+    return top(margin * (_extracted(extracts, pool) & state.open_phrases), PHRASES_A_ROUND), pool
 
 
 STEPS: dict[str, Step] = {"mutual": mutual, "meta": meta, "basilisk": basilisk}
@@ -91,11 +90,6 @@ def grow(pool: Pool, step: Step) -> Growth:
             break
     score = (phrase_round != NEVER) * (1 - 0.5 * order / (ROUNDS + 1))
     return Growth(score.astype(np.float32), phrase_round, pattern_round, stopped)
-
-
-def _best(scores: Floats, count: int) -> Ints:
-    positive = np.flatnonzero(scores > 0)
-    return positive[best_first(scores[positive])[:count]]
 
 
 def _extracted(extracts: csr_array, patterns: Ints) -> Bools:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bootstrap.arrays import Floats, Ints, best_first
-from bootstrap.lexicon.evidence import Pool
+from bootstrap.arrays import Floats, Ints, best_first, thinned
+from bootstrap.lexicon.pool import Pool
 from bootstrap.regression import Linear, rows_of
 
 # Each is a mean rank of held-out seeds, as a share of the neighbours.
@@ -44,7 +44,7 @@ def focus(pool: Pool, neighbours: Ints, seeds: Ints) -> Focus:
     mass = (pool.frequency[neighbours] + 0.1) ** 0.7
     mass /= mass.sum()
     near = rows_of(pool.blocks, neighbours)
-    line, rank = _line(near[0], mass, pool.vectors[seeds[:: 1 + len(seeds) // MOST_SEEDS]])
+    line, rank = _line(near[0], mass, pool.vectors[thinned(seeds, MOST_SEEDS)])
 
     def deviation(scores: Floats) -> float:
         return float(np.sqrt(mass @ (scores - mass @ scores) ** 2)) + 1e-6

@@ -10,8 +10,9 @@ from bootstrap.language.columns import average, incidence
 from bootstrap.language.index import Index
 from bootstrap.language.profiles import Profiles, direction
 from bootstrap.lexicon import classic, selftraining
-from bootstrap.lexicon.evidence import Growth, Pool
 from bootstrap.lexicon.model import FRAGMENT_WEIGHT, Lexicon, judge, tally, whole_mentions
+from bootstrap.lexicon.pool import Growth, Pool
+from bootstrap.methods import AUTO
 
 NAME_CLASS = 0.7  # the share of a class's seeds that are names, if it is a class of names
 NAME_SHARE = 0.25  # the share of a phrase's mentions that are written as names, if it can be one
@@ -69,12 +70,12 @@ def learn(
         (said == SEED).any(axis=1)[phrases] & ~np.isin(mentions.keys[phrases], np.concatenate(given.seeds)),
     )
 
-    growth = selftraining.grow(pool) if method == "auto" else classic.grow(pool, classic.STEPS[method])
+    growth = selftraining.grow(pool) if method == AUTO else classic.grow(pool, classic.STEPS[method])
     classifier = selftraining.classifier_of(pool, growth)
     member = np.zeros(said.shape, bool)
     member[phrases] = growth.members
     scores = judge(classifier, mean, profiles, extracted)
-    if method != "auto":
+    if method != AUTO:
         scores[:, 0] = np.where(member, np.maximum(scores[:, 0], LISTED_ODDS), scores[:, 0])
 
     keep: Bools = np.count_nonzero(verdicts, axis=1) > 0

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bootstrap.arrays import Bools, Floats, Ints, unit
+from bootstrap.arrays import Bools, Floats, Ints, unit, winners
 from bootstrap.language.profiles import KIND
-from bootstrap.lexicon.evidence import Pool, winners
 from bootstrap.lexicon.focus import Focus, focus, no_focus
+from bootstrap.lexicon.pool import Pool
 from bootstrap.regression import Blocks, Linear
 
 USUAL_AGREEMENT = 0.55  # assumed of seeds that are too few to measure

@@ -11,7 +11,7 @@ from bootstrap.language.columns import average, incidence
 from bootstrap.language.index import Index
 from bootstrap.language.kinds import Kind
 from bootstrap.language.profiles import Profiles, direction
-from bootstrap.lexicon.evidence import blocks_of
+from bootstrap.lexicon.pool import blocks_of
 from bootstrap.lexicon.selftraining import Classifier
 
 FRAGMENT_WEIGHT = 0.2  # of a mention inside a longer phrase, in its phrase's profile

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from bootstrap.arrays import Bools, Floats, Ints, best_first, in_threads
+from bootstrap.arrays import Bools, Floats, Ints, best_first, in_threads, winners
 from bootstrap.evidence import NEVER
-from bootstrap.lexicon.evidence import Growth, Pool, rlogf, winners
 from bootstrap.lexicon.likeness import MARGIN, Likeness
+from bootstrap.lexicon.pool import Growth, Pool, rlogf
 from bootstrap.regression import Blocks, Linear, fit_logistic, rows_of
 
 CIRCLES = (0.85, 0.7, MARGIN)  # the likeness that admits a phrase, in the first rounds

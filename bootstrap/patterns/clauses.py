@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from bootstrap.arrays import Codes, Ints
 from bootstrap.language.columns import Column, codes, incidence
-from bootstrap.language.contexts import NONE, Contexts, Relation
+from bootstrap.language.contexts import NONE, Contexts
 
 
 @dataclass(frozen=True)
@@ -33,13 +33,12 @@ class Clauses:
 def find_clauses(contexts: Contexts, classes: Column) -> Clauses:
     """`classes` gives each token the class of the mention that it heads, or the empty string."""
     tokens = contexts.tokens
-    relation, argument, governor = contexts.relation, contexts.argument, contexts.governor
+    argument, governor = contexts.argument, contexts.governor
     classed = classes.where(bool)
     telling = tokens.pos.isin("VERB")[governor] & (classed | tokens.pos.isin("NOUN"))[argument]
-    agent = (contexts.marker != NONE) & tokens.dep.isin("agent")[contexts.marker]
     subject, thing = np.full((2, tokens.size), NONE)
-    acts = np.flatnonzero(telling & ((relation == Relation.SUBJECT) | agent))[::-1]
-    suffers = np.flatnonzero(telling & np.isin(relation, (Relation.OBJECT, Relation.PASSIVE_SUBJECT)))[::-1]
+    acts = np.flatnonzero(telling & contexts.acts)[::-1]
+    suffers = np.flatnonzero(telling & contexts.undergoes)[::-1]
     subject[governor[acts]], thing[governor[suffers]] = argument[acts], argument[suffers]
 
     def word(token: int) -> str:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bootstrap.arrays import Bools, Floats, Ints, best_first
+from bootstrap.arrays import Bools, Floats, Ints, best_first, top
 from bootstrap.evidence import NEVER
 from bootstrap.patterns.clauses import Clauses
-from bootstrap.patterns.ranking import Discovery
+from bootstrap.patterns.ranking import Ranking
 
 SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # BM25's k1 and b
 LEAST_MATCH = 0.35  # of the best document's score
@@ -31,13 +31,12 @@ def tf_idf(subtrees: Clauses, retrieved: Bools) -> Floats:
     return count * (count >= LEAST_COUNT) * np.log(subtrees.documents / subtrees.matrix.sum(axis=0))
 
 
-def qdie(subtrees: Clauses, retrieved: Bools, verdicts: Ints) -> Discovery:
+def qdie(subtrees: Clauses, retrieved: Bools, verdicts: Ints) -> Ranking:
     """Accept each event's best subtrees. `retrieved` is document by event, and `verdicts` is as in ExDisco."""
     score = np.column_stack([tf_idf(subtrees, column) for column in retrieved.T])
     precision = subtrees.matrix.T @ retrieved.astype(float) / subtrees.matrix.sum(axis=0)[:, None]
     accepted = np.where(verdicts > 0, 0, NEVER)
     for event, offered in enumerate((score * (precision > LEAST_PRECISION) * (verdicts == 0)).T):
-        best = best_first(offered)[:MOST_PATTERNS]
-        accepted[best[offered[best] > 0], event] = 1
+        accepted[top(offered, MOST_PATTERNS), event] = 1
     precision = np.where(verdicts > 0, 1, precision) * (accepted != NEVER)
-    return Discovery(accepted, score, precision, (int(retrieved.any(axis=1).sum()),), "it ranks only once")
+    return Ranking(accepted, score, precision, (int(retrieved.any(axis=1).sum()),), "it ranks only once")

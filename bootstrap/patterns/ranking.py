@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from bootstrap.arrays import Floats, Ints, best_first
+from bootstrap.arrays import Floats, Ints, top, winners
 from bootstrap.evidence import NEVER
 
 
@@ -31,7 +31,7 @@ CAUTIOUS = Settings(patterns_a_round=4, doubt=2, learned_trust=0.5, rounds=10, l
 
 
 @dataclass(frozen=True)
-class Discovery:
+class Ranking:
     """Matrices are pattern by event."""
 
     round: Ints
@@ -46,9 +46,7 @@ def document_relevance(matrix: csr_array, precision: Floats) -> Floats:
     return np.asarray(1 - np.exp(matrix @ np.log1p(-np.minimum(precision, 1 - 1e-6))))
 
 
-def exdisco(
-    matrix: csr_array, start: Floats, ceiling: Floats, verdicts: Ints, settings: Settings
-) -> Discovery:
+def exdisco(matrix: csr_array, start: Floats, ceiling: Floats, verdicts: Ints, settings: Settings) -> Ranking:
     """Let patterns and documents vouch for each other, with the events as rivals.
 
     `matrix` is document by pattern. `start` is each document's relevance to each event from the seed patterns
@@ -63,20 +61,18 @@ def exdisco(
         support = matrix.T @ relevance
         estimate = np.where(verdicts > 0, 1, support / np.maximum(documents + settings.doubt, 1))
         score = estimate * np.log2(np.maximum(support, 1))
-        wins = estimate.argmax(axis=1)[:, None] == np.arange(accepted.shape[1])
         fit = (
             (estimate > settings.least_precision) & (documents >= settings.least_documents) & (verdicts >= 0)
         )
-        offered = score * (fit & wins & (accepted == NEVER).all(axis=1, keepdims=True))
+        offered = score * (fit & winners(estimate) & (accepted == NEVER).all(axis=1, keepdims=True))
         if not offered.any():
             stopped = f"no other pattern's precision passes {settings.least_precision}"
             break
         for event, column in enumerate(offered.T):
-            best = best_first(column)[: settings.patterns_a_round]
-            accepted[best[column[best] > 0], event] = number
+            accepted[top(column, settings.patterns_a_round), event] = number
         scores = np.where((accepted == number) | (accepted == 0), score, scores)
         precision = estimate * (accepted != NEVER)
         learned = document_relevance(matrix, settings.learned_trust * precision)
         relevance = np.minimum(1 - (1 - start) * (1 - learned), ceiling[:, None])
         relevant.append(int((relevance.max(axis=1) > 0.5).sum()))
-    return Discovery(accepted, scores, precision, tuple(relevant), stopped)
+    return Ranking(accepted, scores, precision, tuple(relevant), stopped)

@@ -20,7 +20,6 @@ MOST_LEARNED = 8  # for one event
 class Synonym:
     event: int
     lemma: str
-    cosine: float
     precision: float
 
 
@@ -44,7 +43,7 @@ def synonyms(index: Index, hits: Hits, relevance: Floats, things: Floats) -> lis
     new = (mean @ np.isin(at, hits.token).astype(float) < 0.3) & (mean @ things[at] < 0.3)
     fit = new & (count >= LEAST_DOCUMENTS) & (cosine > LEAST_COSINE) & (precision > LEAST_PRECISION)
     return [
-        Synonym(number, tokens.lemma.names[lemmas[one]], float(cosine[one]), float(precision[one]))
+        Synonym(number, tokens.lemma.names[lemmas[one]], float(precision[one]))
         for number in range(relevance.shape[1])
         for own in [np.flatnonzero(fit & (event == number))]
         for one in own[best_first((cosine * precision)[own])[:MOST_LEARNED]]

@@ -94,8 +94,7 @@ class Triggers:
 
 def density(tokens: Tokens, triggers: Ints) -> Floats:
     """For each document, how thick it is with these tokens, early ones counting most."""
-    document = tokens.document[triggers]
-    place = tokens.sentence[triggers] - tokens.sentence[tokens.first[document]]
+    document, place = tokens.document[triggers], tokens.sentences_before(triggers)
     weight = np.bincount(document, 1 / (1 + place / 3), len(tokens.documents))
     return np.sqrt(weight / np.sqrt(np.maximum(np.diff(tokens.first), 1)))
 

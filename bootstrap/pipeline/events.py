@@ -8,21 +8,22 @@ import numpy as np
 from bootstrap import relevance
 from bootstrap.arrays import Bools, Codes, Floats, Ints, locate
 from bootstrap.evidence import Hits
-from bootstrap.language.columns import Column, codes, incidence
+from bootstrap.language.columns import Column, codes
 from bootstrap.language.index import Index
 from bootstrap.patterns import ranking
 from bootstrap.patterns.clauses import Clauses, find_clauses
 from bootstrap.patterns.qdie import qdie
-from bootstrap.patterns.ranking import Discovery
+from bootstrap.patterns.ranking import Ranking
 from bootstrap.patterns.subtrees import find_subtrees
 from bootstrap.patterns.synonyms import synonyms
 from bootstrap.patterns.triggers import LEARNED_TRUST, Trigger, Triggers, density
+from bootstrap.pipeline.classes.classified import Classified
 from bootstrap.pipeline.judged import Judged
 from bootstrap.pipeline.retrieval import Retriever
-from bootstrap.pipeline.seeded import Classified
 from bootstrap.task.spec import BUILT_IN_CLASSES, Task
 
 SIGNALS = 2  # the density of triggers, and relevance by the learned patterns
+SURE_THING = 0.6  # the confidence from which a tagged word is taken for a thing, and so for no trigger
 
 
 @dataclass(frozen=True)
@@ -75,18 +76,10 @@ def learn_events(
     collection: relevance.Collection,
     labels: Mapping[int, bool],
     methods: Mapping[str, str],
-) -> tuple[EventModel, Discovery | None]:
+) -> tuple[EventModel, Ranking | None]:
     """The filter's first opinion, from the triggers and the labels, starts ExDisco."""
     names = [event.name for event in task.events]
-    verdicts = np.zeros((len(clauses.codes), len(names)), int)
-    vouched = {}
-    for question, answer in judged.patterns:
-        if question.event in names and question.slot is None:
-            if answer.yes:
-                vouched[question.pattern] = names.index(question.event)
-            verdicts[clauses.codes == codes([question.pattern])[0], names.index(question.event)] = (
-                1 if answer.yes else -1
-            )
+    verdicts, vouched = _verdicts(judged, clauses, names)
 
     def keeping(precision: Floats) -> EventModel:
         patterns = np.unique(np.concatenate([clauses.codes[precision.any(axis=1)], codes(vouched)]))
@@ -106,7 +99,7 @@ def learn_events(
         return model, None
     seen = model.apply(index, clauses)
     shape = len(index.tokens.documents), len(names)
-    start = incidence(index.tokens.document[seen.hits.token], seen.hits.event, shape).sign().toarray()
+    start = seen.hits.presence(index.tokens.document, shape)
     ceiling = np.ones(shape[0])
     ceiling[[document for document, yes in labels.items() if not yes]] = 0
     untriggered = [number for number, event in enumerate(task.events) if not event.triggers]
@@ -115,22 +108,49 @@ def learn_events(
         settings = ranking.EXDISCO
     else:
         start[:, untriggered] = 1
-        start *= relevance.fit(collection, labels, seen.signals[:, :1], methods["relevance"]).relevance[
-            :, None
-        ]
+        opinion = relevance.fit(collection, labels, seen.signals[:, :1], methods["relevance"])
+        start *= opinion.relevance[:, None]
         settings = ranking.CAUTIOUS
-        things = np.zeros(index.tokens.size)
-        if classified:
-            things[index.mentions.head[classified.tags.mention]] = classified.tags.confidence > 0.6
-        said = {(q.pattern, q.event): answer.yes for q, answer in judged.patterns if q.slot is None}
-        learned = [
-            Trigger(one.event, one.lemma, (one.lemma,), 1.0 if verdict else LEARNED_TRUST, one.precision)
-            for one in synonyms(index, seen.hits, start, things)
-            if (verdict := said.get((one.lemma, names[one.event]))) is not False
-        ]
+        learned = _learned_triggers(index, names, judged, classified, seen.hits, start)
         triggers = Triggers((*triggers.triggers, *learned))
-    discovery = ranking.exdisco(clauses.matrix, start * ceiling[:, None], ceiling, verdicts, settings)
-    return keeping(settings.learned_trust * discovery.precision), discovery
+    ranked = ranking.exdisco(clauses.matrix, start * ceiling[:, None], ceiling, verdicts, settings)
+    return keeping(settings.learned_trust * ranked.precision), ranked
+
+
+def with_senses(model: EventModel, index: Index, seen: Signalled, relevant: Floats) -> EventModel:
+    return replace(model, triggers=model.triggers.with_senses(index, seen.hits, relevant))
+
+
+def _verdicts(judged: Judged, clauses: Clauses, names: list[str]) -> tuple[Ints, dict[str, int]]:
+    """Pattern by event, with 1 for the user's yes and -1 for no; and the event of each pattern that got a yes."""
+    verdicts, vouched = np.zeros((len(clauses.codes), len(names)), int), {}
+    for question, answer in judged.patterns:
+        if question.event in names and question.slot is None:
+            event = names.index(question.event)
+            verdicts[clauses.codes == codes([question.pattern])[0], event] = 1 if answer.yes else -1
+            if answer.yes:
+                vouched[question.pattern] = event
+    return verdicts, vouched
+
+
+def _learned_triggers(
+    index: Index,
+    names: list[str],
+    judged: Judged,
+    classified: Classified | None,
+    hits: Hits,
+    relevant: Floats,
+) -> list[Trigger]:
+    """Words that are used like the given triggers, but for those that the user has refused."""
+    things = np.zeros(index.tokens.size)
+    if classified:
+        things[index.mentions.head[classified.tags.mention]] = classified.tags.confidence > SURE_THING
+    said = {(q.pattern, q.event): answer.yes for q, answer in judged.patterns if q.slot is None}
+    return [
+        Trigger(one.event, one.lemma, (one.lemma,), 1.0 if verdict else LEARNED_TRUST, one.precision)
+        for one in synonyms(index, hits, relevant, things)
+        if (verdict := said.get((one.lemma, names[one.event]))) is not False
+    ]
 
 
 def _retrieved(index: Index, task: Task, labels: Mapping[int, bool]) -> Bools:
@@ -142,7 +162,3 @@ def _retrieved(index: Index, task: Task, labels: Mapping[int, bool]) -> Bools:
     for document, yes in labels.items():
         found[document] = yes & (found[document] | untriggered)
     return found
-
-
-def with_senses(model: EventModel, index: Index, seen: Signalled, relevant: Floats) -> EventModel:
-    return replace(model, triggers=model.triggers.with_senses(index, seen.hits, relevant))

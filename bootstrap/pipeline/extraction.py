@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_limits
 
 from bootstrap.arrays import Floats
 from bootstrap.batching import batches
-from bootstrap.discourse.incidents import with_incidents
 from bootstrap.document import Document
 from bootstrap.errors import BootstrapError
 from bootstrap.judgments import Judgments
@@ -20,11 +19,11 @@ from bootstrap.language.models import find_parser
 from bootstrap.language.reading import Reader, unread
 from bootstrap.language.tokens import Tokens
 from bootstrap.language.workers import ALONE, CORES, Workers
-from bootstrap.pipeline import events
-from bootstrap.pipeline.analysis import Analysis, labels_of, overruled
+from bootstrap.pipeline.events import SIGNALS
 from bootstrap.pipeline.judged import Judged
+from bootstrap.pipeline.labels import labels_of, overruled
 from bootstrap.pipeline.model import Model
-from bootstrap.pipeline.offering import Scene
+from bootstrap.pipeline.outcome import Outcome
 from bootstrap.progress import SILENT, Watcher
 from bootstrap.results import Result
 
@@ -50,9 +49,7 @@ def extract(
     reader = Reader(loaded.task, cache, watcher, workers)
     if judgments is None:
         return spread(model, documents, reader, Judgments(), only, gated=only == "templates")
-    kinship = loaded.slots.merger.kinship if loaded.slots else None
-    found = list(spread(model, documents, reader, judgments, only))
-    return iter(with_incidents(found, loaded.task.events, kinship))
+    return iter(loaded.with_incidents(list(spread(model, documents, reader, judgments, only))))
 
 
 def usable_model(model: bytes, home: Path, watcher: Watcher = SILENT) -> Model:
@@ -94,7 +91,7 @@ def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 def results(
     model: Model, documents: Sequence[Document], reader: Reader, judgments: Judgments, only: str | None
 ) -> list[Result]:
-    return _analyse(model, documents, reader, judgments, only).results(model, judgments)
+    return _outcome(model, documents, reader, judgments, only).results(model, judgments)
 
 
 def _work(
@@ -118,9 +115,9 @@ def _loaded(stored: bytes, home: Path) -> Model:
 
 
 @threadpool_limits.wrap(limits=1)
-def _analyse(
+def _outcome(
     model: Model, documents: Sequence[Document], reader: Reader, judgments: Judgments, only: str | None
-) -> Analysis:
+) -> Outcome:
     texts = [document.titled for document in documents]
     labels = labels_of(documents, judgments)
 
@@ -130,31 +127,19 @@ def _analyse(
 
     no_signals = np.zeros((len(texts), 0))
     if only == "relevance" and not model.events:
-        return Analysis(documents, relevance(no_signals))
+        return Outcome(documents, relevance(no_signals))
     tokens = Tokens(documents, reader.parse([document.text for document in documents]))
     if not tokens.size:
-        return Analysis(
-            documents, relevance(np.zeros((len(texts), events.SIGNALS)) if model.events else no_signals)
-        )
+        return Outcome(documents, relevance(np.zeros((len(texts), SIGNALS)) if model.events else no_signals))
     judged = Judged(tokens, judgments)
     index = Index.apply(tokens, model.grammar, judged.marked())
-    names = model.classes.names if model.classes else ()
-    classified = model.classes.apply(index) if model.classes else None
-    signalled = ruled = None
-    if model.rules:
-        ruled = model.rules.apply(index, model.task, names, classified)
-        classified = ruled.classified
-    if model.events:
-        clauses = events.clauses_of(index, names, classified, model.events.method)
-        signalled = model.events.apply(index, clauses)
+    classified, ruled = model.classify(index)
+    signalled = model.events.apply(index, model.clauses(index, classified)) if model.events else None
     relevant = relevance(signalled.signals if signalled else no_signals)
     if only == "relevance":
-        return Analysis(documents, relevant)
+        return Outcome(documents, relevant)
     chains = model.resolver.resolve(tokens, judged.links())
-    offered = None
-    if model.slots and signalled:
-        bound = ruled.for_slots if ruled else classified
-        offered = model.slots.offer(
-            Scene(index, model.task, names, bound, signalled.hits, chains, relevant, judged)
-        )
-    return Analysis(documents, relevant, index, classified, signalled, chains, offered, ruled)
+    outcome = Outcome(documents, relevant, index, classified, signalled, chains, ruled=ruled)
+    return (
+        replace(outcome, offered=model.slots.offer(outcome.scene(model, judged))) if model.slots else outcome
+    )

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from bootstrap.arrays import Bools, Floats
 from bootstrap.evidence import Hits
 from bootstrap.language.tokens import Tokens
-from bootstrap.pipeline.sampling import word_starts
+from bootstrap.pipeline.retrieval import word_starts
 from bootstrap.relevance.filter import Filter, Weights
 from bootstrap.results import Result
 

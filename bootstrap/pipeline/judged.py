@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-import numpy as np
-
 from bootstrap.discourse.choices import Said
 from bootstrap.discourse.coreference import Link
 from bootstrap.judgments import (
@@ -16,11 +14,9 @@ from bootstrap.judgments import (
     PhraseQuestion,
     TemplateQuestion,
 )
-from bootstrap.language.mentions import Runs
+from bootstrap.language.runs import Run, Runs, as_runs
 from bootstrap.language.tokens import Tokens
 from bootstrap.results import Extent
-
-Run = tuple[int, int]
 
 
 class Judged:
@@ -51,6 +47,12 @@ class Judged:
                 for place, fill in enumerate(question.fills):
                     if run := self.run(question.document, (fill.start or 0, fill.end or 0)):
                         yield question, answer, place, run
+
+    def confirmed(self) -> Iterator[tuple[str, str, Run]]:
+        """The event, the slot and the run of each fill that the user said was right."""
+        for question, answer, place, run in self.fills():
+            if answer.yes and place not in answer.wrong:
+                yield question.event, question.fills[place].slot, run
 
     def choices(self) -> Said:
         """What the user has said of the values of slots with a fixed set."""
@@ -84,9 +86,7 @@ class Judged:
     def marked(self) -> Runs:
         """Runs that must be candidates, since the user has vouched for them."""
         runs = [run for run, _ in (*self.spans(), *self.single_spans())]
-        runs += [run for _, answer, place, run in self.fills() if answer.yes and place not in answer.wrong]
-        starts, ends = np.array(runs, int).reshape(-1, 2).T
-        return starts, ends
+        return as_runs([*runs, *(run for *_, run in self.confirmed())])
 
     def links(self) -> list[Link]:
         found = []

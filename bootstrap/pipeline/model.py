@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -9,14 +10,19 @@ from pydantic import TypeAdapter, ValidationError
 
 from bootstrap.discourse.choices import Chooser
 from bootstrap.discourse.coreference import Resolver
+from bootstrap.discourse.incidents import with_incidents
 from bootstrap.errors import BootstrapError
-from bootstrap.language.index import Grammar
-from bootstrap.pipeline.classes import ClassModel
-from bootstrap.pipeline.events import EventModel
+from bootstrap.language.index import Grammar, Index
+from bootstrap.methods import AUTO
+from bootstrap.patterns.clauses import Clauses
+from bootstrap.pipeline.classes.classified import Classified
+from bootstrap.pipeline.classes.model import ClassModel
+from bootstrap.pipeline.events import EventModel, clauses_of
 from bootstrap.pipeline.gate import Gate
-from bootstrap.pipeline.rules import RuleModel
-from bootstrap.pipeline.slots import SlotModel
+from bootstrap.pipeline.rules import Ruled, RuleModel
+from bootstrap.pipeline.slots.model import SlotModel
 from bootstrap.relevance import Filter
+from bootstrap.results import Result
 from bootstrap.task.spec import Task
 
 VERSION = 2  # raise it when a stored model would no longer mean the same
@@ -37,6 +43,26 @@ class Model:
     choosers: tuple[Chooser, ...] = ()
     rules: RuleModel | None = None
     gate: Gate | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Of the classes, in the order of their labels."""
+        return self.classes.names if self.classes else ()
+
+    def classify(self, index: Index) -> tuple[Classified | None, Ruled | None]:
+        """The mentions' classes once the tagger and then the rules have run, and the rules' working."""
+        classified = self.classes.apply(index) if self.classes else None
+        if not self.rules:
+            return classified, None
+        ruled = self.rules.apply(index, self.task, self.names, classified)
+        return ruled.classified, ruled
+
+    def clauses(self, index: Index, classified: Classified | None) -> Clauses:
+        """In the form that the events' patterns have."""
+        return clauses_of(index, self.names, classified, self.events.method if self.events else AUTO)
+
+    def with_incidents(self, results: Sequence[Result]) -> list[Result]:
+        return with_incidents(results, self.task.events, self.slots.merger.kinship if self.slots else None)
 
     def dump(self) -> bytes:
         return json.dumps(VERSION).encode() + b"\n" + zlib.compress(TypeAdapter(Model).dump_json(self), 1)

@@ -1,7 +1,8 @@
 """Find the documents that some keywords ask for. No parse is needed."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -41,3 +42,9 @@ class Retriever:
 
     def _stems(self, query: str) -> list[str]:
         return stems(split(query), self._language)
+
+
+def word_starts(words: Iterable[str]) -> re.Pattern[str]:
+    """Finds these words and, with no parse, most that are made from them."""
+    stems = sorted({re.escape(word.lower().removesuffix("e") or word) for word in words})
+    return re.compile(rf"\b(?:{'|'.join(stems)})" if stems else "(?!)", re.IGNORECASE)

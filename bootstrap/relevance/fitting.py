@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bootstrap.arrays import Floats
 from bootstrap.findings import Round
+from bootstrap.methods import AUTO
 from bootstrap.relevance import auto, classic
 from bootstrap.relevance.collection import Collection
 from bootstrap.relevance.evidence import Evidence
@@ -13,7 +14,7 @@ from bootstrap.relevance.rarity import Reach
 from bootstrap.relevance.telling import telling_words
 from bootstrap.relevance.worth import ENOUGH_RELEVANT, worth
 
-LEARNERS = {"auto": auto.learn, "naive-bayes": classic.naive_bayes, "nb-em": classic.nb_em}
+LEARNERS = {AUTO: auto.learn, "naive-bayes": classic.naive_bayes, "nb-em": classic.nb_em}
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ class Agenda:
     ) -> Questions:
         watcher.begin("Starting")
         # The learners are slow to import, and the other orders do without them.
-        from bootstrap.pipeline.stages import run_stages
+        from bootstrap.pipeline.learning.stages import run_stages
         from bootstrap.review.queue import Queue
         from bootstrap.review.shuffled import Shuffled
 

@@ -21,7 +21,7 @@ from bootstrap.judgments import (
 )
 from bootstrap.language.columns import codes, incidence
 from bootstrap.pipeline.judged import Judged
-from bootstrap.pipeline.rulings import lessons_of
+from bootstrap.pipeline.slots.lessons import lessons_of
 from bootstrap.review.live import Live
 
 PEAK = 0.4  # the chance at which a phrase or a filler is most worth asking about
@@ -50,7 +50,7 @@ def documents(live: Live, judgments: Judgments) -> Iterator[Proposal]:
 def phrases(live: Live, judgments: Judgments) -> Iterator[Proposal]:
     """The phrases with the most doubtful mentions, not counting those inside a likelier phrase."""
     run = live.run
-    index, mentions, classified = run.index, run.index.mentions, run.analysis.classified
+    index, mentions, classified = run.index, run.index.mentions, run.outcome.classified
     if not (classified and run.model.classes):
         return
     names = run.model.classes.names
@@ -129,7 +129,7 @@ def choices(live: Live, judgments: Judgments) -> Iterator[Proposal]:
     """The least sure values from fixed sets, in documents that report their event only once."""
     run = live.run
     judged = Judged(run.index.tokens, judgments)
-    drafts = run.analysis.drafts(run.model, judged) if run.model.choosers else []
+    drafts = run.outcome.drafts(run.model, judged) if run.model.choosers else []
     found = []
     for chooser in learn_choosers(run.index, run.model.task.events, drafts, judged.choices()):
         for (document, place), chances in chooser.chances(run.index, drafts, judged.choices()).items():
@@ -159,8 +159,8 @@ def patterns(live: Live, judgments: Judgments) -> Iterator[Proposal]:
 
 
 def coreferences(live: Live, judgments: Judgments) -> Iterator[Proposal]:
-    tokens, chains = live.run.index.tokens, live.run.analysis.chains
-    relevant = live.run.analysis.relevance[tokens.document] >= 0.5
+    tokens, chains = live.run.index.tokens, live.run.outcome.chains
+    relevant = live.run.outcome.relevance[tokens.document] >= 0.5
     for doubt in sorted(chains.doubts if chains else (), key=lambda doubt: not relevant[doubt.first[0]]):
         document = tokens.documents[tokens.document[doubt.first[0]]].id
         yield Proposal(
@@ -204,7 +204,7 @@ def _doubtful(total: Floats, count: Floats) -> Iterator[tuple[int, int, float]]:
 
 def _class_patterns(live: Live) -> Iterator[Proposal]:
     run = live.run
-    index, classified = run.index, run.analysis.classified
+    index, classified = run.index, run.outcome.classified
     if classified and run.model.classes:
         names, tags, matrix = run.model.classes.names, classified.tags, index.contexts.matrix
         tagged = incidence(
@@ -243,15 +243,15 @@ def _slot_patterns(live: Live) -> Iterator[Proposal]:
 def _event_patterns(live: Live) -> Iterator[Proposal]:
     """Learned triggers, then learned patterns whose verb is no trigger yet: a yes makes them one."""
     run = live.run
-    if run.model.events and run.analysis.signalled:
-        hits = run.analysis.signalled.hits
+    if run.model.events and run.outcome.signalled:
+        hits = run.outcome.signalled.hits
         for trigger in run.model.events.triggers.triggers:
             if trigger.trust < 1 and len(words := hits.token[hits.trigger == codes([trigger.phrase])]):
                 event, examples = run.model.task.events[trigger.event].name, run.index.word_examples(words)
                 yield Proposal(PatternQuestion(trigger.phrase, event=event, examples=examples), trigger.trust)
-    if run.discovery and run.analysis.signalled:
-        clauses, precision = run.analysis.signalled.clauses, run.discovery.precision
-        new = ~np.isin(clauses.verb, run.analysis.signalled.hits.token)
+    if run.ranking and run.outcome.signalled:
+        clauses, precision = run.outcome.signalled.clauses, run.ranking.precision
+        new = ~np.isin(clauses.verb, run.outcome.signalled.hits.token)
         count = np.bincount(clauses.pattern.ids, new, len(precision))[:, None]
         for pattern, column, _ in _doubtful(0.5 * count * precision, count):
             examples = run.index.word_examples(clauses.verb[clauses.pattern.ids == pattern])

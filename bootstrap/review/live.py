@@ -8,11 +8,11 @@ import numpy as np
 from bootstrap import relevance
 from bootstrap.arrays import Floats, locate
 from bootstrap.judgments import Judgments, PhraseQuestion
-from bootstrap.pipeline.analysis import labels_of, overruled
 from bootstrap.pipeline.judged import Judged
-from bootstrap.pipeline.rulings import lessons_of
-from bootstrap.pipeline.run import Run
-from bootstrap.pipeline.slots import taught
+from bootstrap.pipeline.labels import labels_of, overruled
+from bootstrap.pipeline.learning.run import Run
+from bootstrap.pipeline.slots.lessons import lessons_of
+from bootstrap.pipeline.slots.model import taught
 from bootstrap.tagging.tagger import Examples, corrected
 
 ANSWER_WEIGHT = 0.2  # the questions were chosen for being odd, so their answers generalise little
@@ -23,28 +23,28 @@ class Live:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.fitted: relevance.Opinion = run.fitted
-        self.relevance = run.relevance
-        self.offered, self.slots = run.analysis.offered, run.model.slots
+        self.fitted: relevance.Opinion = run.filtered.fitted
+        self.relevance = run.filtered.relevance
+        self.offered, self.slots = run.outcome.offered, run.model.slots
         self.mention_chances: Floats = np.zeros(0)
         self.offer_chances: Floats = np.zeros(0)
-        if run.analysis.classified:
-            self.mention_chances = run.analysis.classified.tags.chance
+        if run.outcome.classified:
+            self.mention_chances = run.outcome.classified.tags.chance
         if self.offered and self.slots:
-            self.offer_chances = self.offered.table.chances(self.slots.filler.scores(self.offered.table))
+            self.offer_chances = self.slots.filler.chances(self.offered.table)
 
     def refit_documents(self, judgments: Judgments) -> None:
         run = self.run
         labels = labels_of(run.documents, judgments)
         # The slot filler has learned from the whole filter's opinion, and must go on getting that.
         fit = relevance.fit if self.offered else partial(relevance.refit, self.fitted)
-        self.fitted = fit(run.collection, labels, run.signals, run.methods["relevance"])
+        self.fitted = fit(run.collection, labels, run.filtered.signals, run.methods["relevance"])
         self.relevance = overruled(self.fitted.relevance, labels)
 
     def refit_mentions(self, judgments: Judgments) -> None:
         """Regrowing the lexicons is too slow here, so the new answers correct the tagger, only to choose questions."""
         run, index = self.run, self.run.index
-        model, classified = run.model.classes, run.analysis.classified
+        model, classified = run.model.classes, run.outcome.classified
         if not (model and classified):
             return
         new = [
@@ -71,4 +71,4 @@ class Live:
             self.slots = replace(
                 self.slots, filler=taught(self.slots.filler, self.offered, lessons, self.run.unprompted)
             )
-            self.offer_chances = table.chances(self.slots.filler.scores(table))
+            self.offer_chances = self.slots.filler.chances(table)

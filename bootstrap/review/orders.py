@@ -17,7 +17,7 @@ class Listed:
         self._questions = list(questions)
 
     def next(self, judgments: Judgments, budget: int | None) -> Question | None:
-        return next((q for q in self._questions if _is_open(q, judgments) and _fits(q, budget)), None)
+        return next((q for q in self._questions if is_open(q, judgments) and _fits(q, budget)), None)
 
 
 class Sampled:
@@ -36,13 +36,13 @@ class Sampled:
         for sample, share in self._samples:
             spent = 0
             for question in dict.fromkeys(sample.questions):
-                if _is_open(question, judgments):
+                if is_open(question, judgments):
                     yield spent / share, question
                     break
                 spent += cost(question)
 
 
-def _is_open(question: Question, judgments: Judgments) -> bool:
+def is_open(question: Question, judgments: Judgments) -> bool:
     return question not in judgments.answers and question not in judgments.skipped
 
 

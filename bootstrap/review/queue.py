@@ -9,11 +9,12 @@ from threadpoolctl import ThreadpoolController
 from bootstrap.discourse.drafts import is_relation
 from bootstrap.document import Document
 from bootstrap.judgments import Answer, Judgments, Question, TemplateQuestion, cost
-from bootstrap.pipeline.run import Run
-from bootstrap.pipeline.stages import run_stages
+from bootstrap.pipeline.learning.run import Run
+from bootstrap.pipeline.learning.stages import run_stages
 from bootstrap.progress import SILENT, Watcher
 from bootstrap.review.askers import ASKERS, Proposal
 from bootstrap.review.live import Live
+from bootstrap.review.orders import is_open
 from bootstrap.task.spec import Task
 
 EVENT_SHARES = {"template": 0.9, "document": 0.03, "phrase": 0.04, "pattern": 0.02, "coreference": 0.01}
@@ -21,9 +22,7 @@ CLASS_SHARES = {"phrase": 0.97, "pattern": 0.02, "coreference": 0.01}
 FILTER_SHARES = {"document": 1.0}
 FILTER_BESIDE_CLASSES = 0.3
 FILTER_BESIDE_EVENTS = 0.15
-PHRASES_BESIDE_RELATIONS = (
-    1.2  # a relation joins plain members of two classes, so the lexicons are half of it
-)
+PHRASES_BESIDE_RELATIONS = 1.2  # a relation joins members of two classes, so the lexicons are half of it
 MIXED = 0.15  # the share of documents that must seem irrelevant for the filter to be worth the user's time
 LAST_RESORT = 1e-6  # the share of a kind that teaches this task nothing
 REFIT_AFTER = 6  # answers of one kind
@@ -118,10 +117,7 @@ class Queue:
                 if fresh or lane.proposals is None:
                     self._refit(kind, lane, judgments)
                 for proposal in lane.proposals or ():
-                    if (
-                        proposal.question not in judgments.answers
-                        and proposal.question not in judgments.skipped
-                    ):
+                    if is_open(proposal.question, judgments):
                         return proposal
             lane.empty = True
         return None
@@ -141,7 +137,7 @@ class Queue:
 def _shares(run: Run) -> Mapping[str, float]:
     if run.model.slots or run.model.choosers:
         refusals = not all(run.judgments.labels.values())
-        mixed = refusals or (run.relevance < 0.5).mean() > MIXED
+        mixed = refusals or (run.filtered.relevance < 0.5).mean() > MIXED
         relations = all(map(is_relation, run.model.task.events))
         shares = EVENT_SHARES | ({"phrase": PHRASES_BESIDE_RELATIONS} if relations else {})
         return shares | ({"document": FILTER_BESIDE_EVENTS} if mixed else {})

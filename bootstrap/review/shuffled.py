@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from threadpoolctl import threadpool_limits
 
-from bootstrap.pipeline.run import Run
+from bootstrap.pipeline.learning.run import Run
 from bootstrap.review.askers import ASKERS
 from bootstrap.review.live import Live
 from bootstrap.review.orders import Listed

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from bootstrap.arrays import Ints, locate
+from bootstrap.arrays import Ints, apart, covered, locate
+from bootstrap.language.runs import heads
 from bootstrap.rules.board import NONE_TAGGED, Board, Capturing, Filling, Tagged
 from bootstrap.rules.matcher import Matches, matches
-from bootstrap.rules.phrases import apart, covered, heads, key_of
+from bootstrap.rules.phrases import key_of
 from bootstrap.rules.votes import Votes
 from bootstrap.task.rules.syntax import HIDDEN, Action, Rule
 
@@ -100,7 +101,7 @@ def _elect(board: Board, action: Action, found: Matches) -> None:
         label, votes = board.votes.popitem()
         start, end, totals, backers = votes.winners()
         elected.append(Tagged.of(start, end, label, expit(totals), backers))
-    board.put(Tagged.join(*elected), yielding=True)
+    board.put(Tagged.joined(elected), yielding=True)
 
 
 def _fill(board: Board, action: Action, found: Matches) -> None:
@@ -110,7 +111,7 @@ def _fill(board: Board, action: Action, found: Matches) -> None:
     names, runs = [str(capture.name) for capture in found.rule.captures], found.captures
     own = locate(key_of(runs[..., 0], runs[..., 1]), key_of(tagged.start, tagged.end))
     confidence = action.amount * found.likeness[:, None] * np.append(tagged.confidence, 1)[own]
-    tops = heads(board.tokens, found.start, found.end)
+    tops = heads(board.tokens.depth, found.start, found.end)
     for head, captured, chances in zip(tops.tolist(), runs.tolist(), confidence.tolist(), strict=True):
         fills = tuple(
             Capturing(name, start, end, chance)

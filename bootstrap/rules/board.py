@@ -1,14 +1,15 @@
 """What the rules have made of a text so far."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
-from bootstrap.arrays import Array, Bools, Floats, Ints, group_max, ranges
+from bootstrap.arrays import Array, Bools, Floats, Ints, apart, group_max, ranges
 from bootstrap.evidence import Marks
+from bootstrap.language.runs import NO_TOKENS
 from bootstrap.language.tokens import Tokens
-from bootstrap.rules.phrases import NO_TOKENS, Phrases, apart
+from bootstrap.rules.phrases import Phrases
 from bootstrap.rules.text import Text
 from bootstrap.rules.votes import Votes
 from bootstrap.task.rules.syntax import Rule
@@ -26,15 +27,6 @@ class Tagged(Marks):
         cls, start: Ints, end: Ints, label: Ints | int, confidence: Floats | float, rule: Ints | int
     ) -> "Tagged":
         return cls(*np.broadcast_arrays(start, end, label, np.asarray(confidence, float), rule))
-
-    @classmethod
-    def join(cls, *some: "Tagged") -> "Tagged":
-        return cls(*(np.concatenate([getattr(one, field.name) for one in some]) for field in fields(cls)))
-
-    def __getitem__(self, rows: Array) -> "Tagged":
-        return Tagged(
-            self.start[rows], self.end[rows], self.label[rows], self.confidence[rows], self.rule[rows]
-        )
 
     def overlapping(self, start: Ints, end: Ints) -> tuple[Ints, Ints]:
         """Each run's position, beside each of these that it overlaps. These must be apart and in order."""
@@ -112,7 +104,7 @@ class Board:
         if len(new.start):
             new = new[apart(new.start, new.end, np.lexsort((-new.end, new.start, -new.confidence)))]
             self.remove(old.overlapping(new.start, new.end)[1])
-            both = Tagged.join(self.tagged, new)
+            both = Tagged.joined([self.tagged, new])
             self.tagged = both[np.argsort(both.start, kind="stable")]
 
     def remove(self, rows: Array) -> None:

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from bootstrap.arrays import Bools, Ints
+from bootstrap.arrays import Bools
+from bootstrap.language.runs import Runs
 from bootstrap.language.tokens import Tokens
 from bootstrap.language.values import built_in_spans
 from bootstrap.task.spec import BUILT_IN_CLASSES
-
-Runs = tuple[Ints, Ints]
 
 MODIFIERS = ("compound", "amod", "flat", "flat:name")
 SPECIFIERS = ("det", "predet", "nummod", "quantmod", "poss", "nmod:poss")

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from bootstrap.arrays import Array, Bools, Ints, ranges
+from bootstrap.arrays import Array, Bools, Ints, covered, ranges
 from bootstrap.language.columns import Column
 from bootstrap.rules.board import Board
-from bootstrap.rules.phrases import Phrases, covered
+from bootstrap.rules.phrases import Phrases
 from bootstrap.task.rules.syntax import NOTHING, Test
 
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bootstrap.arrays import Array, Floats, Ints, matching
+from bootstrap.arrays import Array, Floats, Ints, apart, covered, matching
 from bootstrap.evidence import Marks
 from bootstrap.language.contexts import NONE, Relation
+from bootstrap.language.runs import heads
 from bootstrap.language.tokens import Tokens
 from bootstrap.rules.board import NONE_TAGGED, Board
-from bootstrap.rules.phrases import Phrases, apart, covered, heads
+from bootstrap.rules.phrases import Phrases
 from bootstrap.rules.series import CAPTURES, END, POINTS, SKIPPED, START, SeriesMatcher
 from bootstrap.task.rules.names import check_pattern
 from bootstrap.task.rules.parsing import parse_query, placing, query_file
@@ -132,7 +133,7 @@ def _early(ordered: Ints) -> Array:
 def _by_head(tokens: Tokens, ways: Ints) -> Ints:
     """For each token, the longest way that it heads, or -1."""
     order = np.argsort(ways[:, START] - ways[:, END], kind="stable")
-    head, first = np.unique(heads(tokens, ways[order, START], ways[order, END]), return_index=True)
+    head, first = np.unique(heads(tokens.depth, ways[order, START], ways[order, END]), return_index=True)
     found = np.full(tokens.size, -1)
     found[head] = order[first]
     return found

@@ -5,12 +5,12 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from bootstrap.arrays import Bools, Ints
+from bootstrap.arrays import Bools, Ints, covered
 from bootstrap.language.columns import Column
 from bootstrap.language.contexts import Contexts
 from bootstrap.language.tokens import Tokens
 from bootstrap.rules import chunks
-from bootstrap.rules.phrases import Phrases, covered
+from bootstrap.rules.phrases import Phrases
 from bootstrap.rules.spellings import Spellings
 from bootstrap.task.rules.building import compiled
 from bootstrap.task.rules.syntax import CHUNKS, NOTHING, Test
@@ -109,12 +109,6 @@ def _case(word: str) -> str:
         return "digit"
     if not any(map(str.isalnum, word)):
         return "mark"
-    return (
-        "title"
-        if word.istitle()
-        else "upper"
-        if word.isupper()
-        else "lower"
-        if word == word.lower()
-        else "mixed"
-    )
+    if word.istitle():
+        return "title"
+    return "upper" if word.isupper() else "lower" if word == word.lower() else "mixed"

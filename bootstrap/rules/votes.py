@@ -3,7 +3,8 @@
 import numpy as np
 
 from bootstrap.arrays import Floats, Ints, locate
-from bootstrap.rules.phrases import NO_TOKENS, key_of, runs_of
+from bootstrap.language.runs import NO_TOKENS
+from bootstrap.rules.phrases import key_of, runs_of
 
 NOBODY = np.iinfo(np.int64).max
 

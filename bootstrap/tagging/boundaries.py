@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from bootstrap.arrays import Floats, Ints, group_max, ranges
+from bootstrap.arrays import Floats, Ints, group_max, ranges, thinned
 from bootstrap.language.columns import incidence
 from bootstrap.language.index import Index
 from bootstrap.language.kinds import Kind
@@ -32,7 +32,7 @@ class Boundaries:
     @classmethod
     def fit(cls, index: Index, members: Sequence[Ints]) -> "Boundaries":
         """`members` holds, for each class, the phrases that are known to be in it."""
-        fitted = [_fit_class(index, phrases[:: 1 + len(phrases) // MOST_SEEDS]) for phrases in members]
+        fitted = [_fit_class(index, thinned(phrases, MOST_SEEDS)) for phrases in members]
         weights = (
             np.array([w for w, _ in fitted], np.float32).reshape(-1, index.edges.shape[1] + WORD_DIMENSIONS).T
         )
@@ -60,8 +60,7 @@ class Boundaries:
 
 def _fit_class(index: Index, phrases: Ints) -> tuple[Floats, float]:
     mentions, size = index.mentions, index.edges.shape[1] + WORD_DIMENSIONS
-    found = [index.mentions_of(phrase) for phrase in phrases]
-    found = [some[:: 1 + len(some) // OCCURRENCES] for some in found]
+    found = [thinned(index.mentions_of(phrase), OCCURRENCES) for phrase in phrases]
     if not found:
         return np.zeros(size), 0.0
     seed, at = np.repeat(np.arange(len(found)), [len(some) for some in found]), np.concatenate(found)

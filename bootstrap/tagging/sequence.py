@@ -45,9 +45,7 @@ class Phrases:
 class SequenceTagger:
     scorer: Scorer
     stacked: bool  # it reads the bootstrapped tagger's opinions
-    taught: (
-        Floats  # by class: how far mark-up decides; an ensemble leaves the rest to the bootstrapped tagger
-    )
+    taught: Floats  # by class: how far mark-up decides; the bootstrapped tagger has the rest
     vouched: Phrases
     refused: Phrases
 

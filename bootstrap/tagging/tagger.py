@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from bootstrap.arrays import Bools, Floats, Ints, in_chunks, locate, ranges
+from bootstrap.arrays import Bools, Floats, Ints, covered, in_chunks, locate, thinned
 from bootstrap.evidence import Tags, Typing
 from bootstrap.language.index import Index
 from bootstrap.regression import Blocks, Linear, fit_logistic, rows_of
@@ -78,11 +78,9 @@ class Tagger:
         chance = expit(candidates.prior)
         chosen = _apart(index, candidates.rows, chance, chance > CUT)
         mentions, winners = index.mentions, candidates.rows[chosen]
-        covered = np.zeros(index.tokens.size, bool)
-        covered[ranges(mentions.start[winners], mentions.end[winners])[1]] = True
-        beaten = mentions.holding(covered)[candidates.rows]
-        use = np.flatnonzero(beaten | (chance < DOUBTFUL))
-        use = use[:: 1 + len(use) // MOST_EXAMPLES]
+        won = covered(index.tokens.size, mentions.start[winners], mentions.end[winners])
+        beaten = mentions.holding(won)[candidates.rows]
+        use = thinned(np.flatnonzero(beaten | (chance < DOUBTFUL)), MOST_EXAMPLES)
         targets = np.isin(use, chosen)[:, None] & (candidates.label[use, None] == np.arange(classes))
         targets = np.column_stack([targets, ~targets.any(axis=1)])
         return cls(fit_logistic(rows_of(candidates.blocks[:2], use), targets, CONTEXT_RIDGE, steps=25))

@@ -12,10 +12,10 @@ from unicodedata import normalize
 
 from bootstrap.disk.decoding import read_text
 from bootstrap.errors import BootstrapError
+from bootstrap.phrasing import nearest
 from bootstrap.task.rules.files import load_rules
 from bootstrap.task.seeds import load_seeds
 from bootstrap.task.spec import BUILT_IN_CLASSES, Event, Slot, Task
-from bootstrap.task.suggestions import nearest
 
 TASK_FILE = "bootstrap.toml"
 SEEDS_FOLDER = "seeds"

@@ -55,6 +55,10 @@ class Task:
     # Where a relative folder is found from. It is never stored, so that a project can be moved.
     home: Path = field(default=Path(), compare=False, metadata={"exclude": True})
 
+    def phrases(self, name: str, negative: bool = False) -> list[str]:
+        """A class's seeds or, if `negative`, the phrases that its file rules out."""
+        return [seed.phrase for seed in self.seeds.get(name, ()) if seed.negative == negative]
+
     def leaves(self, name: str) -> tuple[str, ...]:
         """The seeded and built-in classes that `name` stands for, itself included."""
         own = (name,) if name in self.seeds or name in BUILT_IN_CLASSES else ()

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit
 
 from bootstrap.arrays import Floats, Ints, best_first, number
-from bootstrap.discourse.coreference.links import Run
 from bootstrap.discourse.coreference.traits import Traits
 from bootstrap.language.columns import combine
+from bootstrap.language.runs import Run
 
 MOST_DOUBTS = 2000
 NEARBY = 3  # sentences; a person must see both mentions at once

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from bootstrap.arrays import Bools, Floats, Ints
+from bootstrap.arrays import Bools, Floats, Ints, number, roots
 from bootstrap.discourse.coreference.traits import Traits
 from bootstrap.language.columns import incidence
 
@@ -51,10 +51,7 @@ class Entities:
         return True
 
     def numbered(self) -> Ints:
-        parent = np.array(self._parent, int)
-        while (parent[parent] != parent).any():
-            parent = parent[parent]
-        return np.unique(parent, return_inverse=True)[1]
+        return number(roots(np.array(self._parent, int)))
 
 
 def join(

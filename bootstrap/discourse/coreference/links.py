@@ -8,8 +8,7 @@ import numpy as np
 from bootstrap.arrays import Bools, Ints, locate
 from bootstrap.discourse.coreference.mentions import IN_NAME, Form
 from bootstrap.discourse.coreference.traits import Traits
-
-Run = tuple[int, int]
+from bootstrap.language.runs import Run, as_runs
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Link:
 
 def mentions_meant(traits: Traits, runs: Sequence[Run]) -> Ints:
     """For each run, the mention that has its edges, or else its head, or else holds it; or -1."""
-    start, end = np.array(runs, int).reshape(-1, 2).T
+    start, end = as_runs(runs)
     edges, first = np.unique(traits.mentions.start << 32 | traits.mentions.end, return_index=True)
     found = np.append(first, -1)[locate(start << 32 | end, edges)]
     for row in np.flatnonzero(found < 0):

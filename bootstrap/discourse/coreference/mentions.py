@@ -51,12 +51,11 @@ class Mentions:
 
 def find_mentions(tokens: Tokens) -> Mentions:
     every, above, dep = np.arange(tokens.size), tokens.head, tokens.dep
-    wordy = tokens.word.where(lambda word: any(map(str.isalnum, word)))
+    wordy = tokens.wordy
     personal = tokens.morph.where(lambda m: "PronType=Prs" in m) | tokens.tag.isin("PRP", "PRP$")
     personal &= ~dep.where(lambda name: name.startswith("expl")) & ~tokens.pos.isin("VERB", "AUX")
-    personal &= ~tokens.morph.where(
-        lambda m: "Reflex=Yes" in m and "Person=3" in m and "Number" not in m
-    )  # "se"
+    # Spanish "se" is no mention.
+    personal &= ~tokens.morph.where(lambda m: "Reflex=Yes" in m and "Person=3" in m and "Number" not in m)
     noun = tokens.pos.isin("NOUN", "PROPN") & wordy & ~personal
     named = noun & tokens.proper & ~tokens.entity.isin(*QUANTITIES)
     named |= noun & tokens.pos.isin("PROPN") & tokens.word.where(lambda word: word[0].isupper())
@@ -69,7 +68,7 @@ def find_mentions(tokens: Tokens) -> Mentions:
     number = tokens.pos.isin("NUM") & dep.isin(*ARGUMENTS) & wordy
     single = np.flatnonzero(personal | (noun & ~in_phrase) | modifier | number)
 
-    left, right = _subtrees(tokens, wordy)
+    left, right = _subtrees(tokens)
     inside = dep.isin(*IN_PHRASE) | tokens.tag.isin("POS")
     # The parser hangs stray phrases on names ("met Ruiz in Lima"), and calls what follows a colon apposed.
     beyond = left >= name_end[above]
@@ -83,8 +82,7 @@ def find_mentions(tokens: Tokens) -> Mentions:
     name_start = np.where(modifier, np.minimum(name_start, run_start), name_start)
     start = np.where(modifier, np.minimum(start, name_start), start)
     list_start, list_end = _edges(tokens, left, right, inside | dep.isin(*IN_LIST))
-    leads = np.zeros(tokens.size, bool)
-    leads[above[dep.isin("conj") & tokens.nominal]] = True
+    leads = tokens.has_child(dep.isin("conj") & tokens.nominal)
     lists = single[(leads & ~dep.isin("conj") & ~modifier & (list_end > end))[single]]
     # The "and" of "Trinidad and Tobago" is part of one name.
     one_name = np.zeros(tokens.size, bool)
@@ -107,10 +105,10 @@ def find_mentions(tokens: Tokens) -> Mentions:
     return Mentions(*(column[order] for column in (start, end, head, *names, form, listing, modifier[head])))
 
 
-def _subtrees(tokens: Tokens, wordy: Bools) -> tuple[Ints, Ints]:
+def _subtrees(tokens: Tokens) -> tuple[Ints, Ints]:
     """The first and the last word below each token."""
     every = np.arange(tokens.size)
-    counts = wordy | ~(tokens.pos.isin("PUNCT", "X") | tokens.word.isin(".", ",", "-", "–", "—"))
+    counts = tokens.wordy | ~(tokens.pos.isin("PUNCT", "X") | tokens.word.isin(".", ",", "-", "–", "—"))
     left, right = np.where(counts, every, tokens.size), np.where(counts, every, -1)
     order = np.argsort(-tokens.depth, kind="stable")
     for level in np.split(order, np.flatnonzero(np.diff(tokens.depth[order])) + 1):

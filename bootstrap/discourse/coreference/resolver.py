@@ -12,11 +12,12 @@ from bootstrap.discourse.coreference.chains import Chains
 from bootstrap.discourse.coreference.cues import Cues, describe
 from bootstrap.discourse.coreference.doubts import best_of_each, doubts
 from bootstrap.discourse.coreference.joining import join
-from bootstrap.discourse.coreference.links import Link, Run, judged_pairs, mentions_meant
+from bootstrap.discourse.coreference.links import Link, judged_pairs, mentions_meant
 from bootstrap.discourse.coreference.sieve import sieve
 from bootstrap.discourse.coreference.traits import Traits
-from bootstrap.discourse.coreference.tree import Tree
 from bootstrap.discourse.coreference.weights import WEIGHTS
+from bootstrap.discourse.tree import Tree
+from bootstrap.language.runs import Run
 from bootstrap.language.tokens import Tokens
 from bootstrap.methods import AUTO
 from bootstrap.regression import fit_logistic

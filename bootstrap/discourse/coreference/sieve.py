@@ -49,7 +49,6 @@ def sieve(form: Form, cues: Cues) -> Floats:
     for rank, rule in enumerate(reversed(PASSES), 1):
         if rule.form == form:
             tests = [*(cues[name] for name in rule.needs), *(~cues[name] for name in rule.refuses)]
-            scores[np.all(tests, axis=0) & (cues["distance"] <= np.log1p(rule.sentences))] = rank / len(
-                PASSES
-            )
+            near = cues["distance"] <= np.log1p(rule.sentences)
+            scores[np.all(tests, axis=0) & near] = rank / len(PASSES)
     return scores

@@ -53,21 +53,21 @@ class Traits:
         self.subject = dep.isin("nsubj", "nsubjpass", "nsubj:pass")[head]
         self.object = dep.isin("dobj", "obj", "iobj", "dative")[head]
         self.possessive = (dep.isin("poss", "nmod:poss") | self._morph("Poss=Yes"))[head]
-        self.predicate = (dep.isin("attr", "oprd") | self._has_child(dep.isin("cop")))[head]
+        self.predicate = (dep.isin("attr", "oprd") | tokens.has_child(dep.isin("cop")))[head]
         self.reflexive = self._morph("Reflex=Yes")[head]
         self.embedded = tokens.nominal[tokens.head[np.where(dep.isin("pobj")[head], tokens.head[head], head)]]
         self.embedded &= tokens.depth[head] > 0
 
         definite = self._morph("Definite=Def") | tokens.lower.isin(*english.DEFINITE)
         pointing = self._morph("PronType=Dem") | tokens.lower.isin(*english.DEMONSTRATIVE)
-        self.definite = self._has_child(dep.isin("det") & definite)[head]
-        self.demonstrative = self._has_child(dep.isin("det") & pointing)[head]
-        self.owned = self._has_child(dep.isin("poss", "nmod:poss") | self._morph("Poss=Yes"))[head]
+        self.definite = tokens.has_child(dep.isin("det") & definite)[head]
+        self.demonstrative = tokens.has_child(dep.isin("det") & pointing)[head]
+        self.owned = tokens.has_child(dep.isin("poss", "nmod:poss") | self._morph("Poss=Yes"))[head]
         determined = self.definite | self.demonstrative | self.owned
-        self.indefinite = self._has_child(dep.isin("det"))[head] & ~determined
-        self.counted = self._has_child(dep.isin("nummod"))[head]
+        self.indefinite = tokens.has_child(dep.isin("det"))[head] & ~determined
+        self.counted = tokens.has_child(dep.isin("nummod"))[head]
         self.bare = ~(determined | self.indefinite | self.counted)
-        self.contrasting = self._has_child(tokens.lower.isin(*english.CONTRASTING))[head]
+        self.contrasting = tokens.has_child(tokens.lower.isin(*english.CONTRASTING))[head]
         self.vague = tokens.lemma.isin(*english.VAGUE)[head]
         within = tokens.entity.where(bool) & ~tokens.opens_entity & ~tokens.opens_block[:-1]
         within |= tokens.proper & ~tokens.entity.where(bool) & ~tokens.opens_block[:-1]
@@ -87,11 +87,6 @@ class Traits:
 
     def _morph(self, feature: str) -> Bools:
         return self.tokens.morph.where(lambda morph: feature in morph)
-
-    def _has_child(self, children: Bools) -> Bools:
-        found = np.zeros(self.tokens.size, bool)
-        found[self.tokens.head[children]] = True
-        return found
 
     def _text(self, start: Ints, end: Ints) -> Codes:
         """A code for the content words of each run."""
@@ -137,12 +132,11 @@ class Traits:
     def natural_gender(self) -> Bools:
         """Whether "he" means a person: so it does in a document whose nouns have no gender of their own."""
         gendered = self._morph("Gender=")[self.mentions.head] & self.description
-        return (np.bincount(self.document, gendered) <= np.bincount(self.document, self.description) / 2)[
-            self.document
-        ]
+        natural = np.bincount(self.document, gendered) <= np.bincount(self.document, self.description) / 2
+        return natural[self.document]
 
     def _titled(self, titles: Bools) -> Bools:
-        return self.name & self._has_child(titles & self.tokens.dep.isin(*IN_NAME))[self.mentions.head]
+        return self.name & self.tokens.has_child(titles & self.tokens.dep.isin(*IN_NAME))[self.mentions.head]
 
     @cached_property
     def sort(self) -> Ints:
@@ -219,15 +213,15 @@ class Traits:
     @cached_property
     def speaker(self) -> Bools:
         tokens = self.tokens
-        speech = tokens.lemma.isin(*english.SPEECH) | self._has_child(tokens.dep.isin("ccomp"))
+        speech = tokens.lemma.isin(*english.SPEECH) | tokens.has_child(tokens.dep.isin("ccomp"))
         return self.subject & speech[tokens.head[self.mentions.head]] & ~self.quoted
 
     @cached_property
     def empty(self) -> Bools:
         """The "it" of "it is hard to say"."""
         tokens, head = self.tokens, self.mentions.head
-        clause = self._has_child(tokens.dep.isin("ccomp", "xcomp", "csubj"))
-        linking = self._has_child(tokens.dep.isin("acomp", "attr", "auxpass"))
+        clause = tokens.has_child(tokens.dep.isin("ccomp", "xcomp", "csubj"))
+        linking = tokens.has_child(tokens.dep.isin("acomp", "attr", "auxpass"))
         linking |= tokens.lemma.isin("seem", "appear", "take")
         return self.pronoun & (self.gender == NEUTER) & self.subject & (clause & linking)[tokens.head[head]]
 

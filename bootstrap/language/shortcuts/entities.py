@@ -54,8 +54,6 @@ class EntityDecoder:
 
     def _best(self, shares: Floats, valid: Floats, *seen: Ints | int) -> Ints:
         """`shares` is what each token adds to the hidden layer in each role. Its first row stands for none, -1."""
-        pieces = sum(shares[tokens + 1, role] for role, tokens in enumerate(seen)) + self._lower.get_param(
-            "b"
-        )
-        hidden, _ = self._lower.ops.maxout(pieces)
+        pieces = sum(shares[tokens + 1, role] for role, tokens in enumerate(seen))
+        hidden, _ = self._lower.ops.maxout(pieces + self._lower.get_param("b"))
         return np.where(valid, self._upper.predict(hidden), -np.inf).argmax(axis=1)

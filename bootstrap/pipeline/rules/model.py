@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bootstrap.arrays import Bools, Codes
+from bootstrap.arrays import Bools, Codes, covered
 from bootstrap.evidence import SEED, Marks
 from bootstrap.language.index import Index
-from bootstrap.pipeline.seeded import Classified
+from bootstrap.pipeline.classes.classified import Classified
 from bootstrap.rules import actions
 from bootstrap.rules.board import MODEL, NONE_TAGGED, Board, Tagged
 from bootstrap.rules.learning.lesson import rules_of
-from bootstrap.rules.phrases import Phrases, covered
+from bootstrap.rules.phrases import Phrases
 from bootstrap.task.rules.parsing import parse_rules
 from bootstrap.task.spec import Task
 
@@ -93,7 +93,7 @@ def _binding(
     chance, likeliest = tags.chance.copy(), tags.likeliest.copy()
     made, closed = after[after.rule != MODEL], board.labels([*board.forgotten, *untaught])
     untouched = Phrases.of(index.tokens, (after.start[after.rule == MODEL], after.end[after.rule == MODEL]))
-    changed = Tagged.join(before[~untouched.has(before.start, before.end)], made)
+    changed = Tagged.joined([before[~untouched.has(before.start, before.end)], made])
     for label in np.unique(changed.label).tolist():
         own = changed[changed.label == label]
         given[mentions.holding(covered(size, own.start, own.end)), label] = -SEED

@@ -9,10 +9,10 @@ from bootstrap.evidence import Marks
 from bootstrap.language.index import Index
 from bootstrap.language.reading import Reader
 from bootstrap.language.tokens import Tokens
+from bootstrap.pipeline.classes.classified import Classified
+from bootstrap.pipeline.classes.markup import markup_of
 from bootstrap.pipeline.judged import Judged
-from bootstrap.pipeline.markup import markup_of
 from bootstrap.pipeline.rules.model import RuleModel
-from bootstrap.pipeline.seeded import Classified
 from bootstrap.rules.board import Board
 from bootstrap.rules.learning import LEARNERS, learn_spans, learn_templates
 from bootstrap.task.spec import Task
@@ -32,7 +32,7 @@ def rule_model(task: Task, names: Sequence[str], judged: Judged, learned: str) -
     answers = sorted(
         (question.class_name, question.phrase, answer.yes) for question, answer in judged.phrases
     )
-    excluded = [(name, seed.phrase) for name, seeds in task.seeds.items() for seed in seeds if seed.negative]
+    excluded = [(name, phrase) for name in task.seeds for phrase in task.phrases(name, negative=True)]
     accepted, refused = (
         [(name, phrase) for name, phrase, yes in answers if yes == so] for so in (True, False)
     )

@@ -10,8 +10,8 @@ from bootstrap.discourse.modality import modalities
 from bootstrap.judgments import Answer, TemplateQuestion
 from bootstrap.language.index import Index
 from bootstrap.language.values import normalise
+from bootstrap.pipeline.classes.given import named_values
 from bootstrap.pipeline.judged import Judged
-from bootstrap.pipeline.offering import named_values
 from bootstrap.pipeline.rules.model import Ruled
 from bootstrap.pipeline.rules.unifying import Partial, completed, joined, same_report, unified
 from bootstrap.results import Filler, Template
@@ -147,8 +147,6 @@ def _confirming(templates: list[Template], confirmed: Template | None, event: Ev
         return [*templates, confirmed]
     home = max(homes, key=lambda at: sum((f.slot, f.value) in wanted for f in templates[at].fillers))
     fillers = joined([confirmed, templates[home]], event).fillers
-    whole = all(
-        filler.confidence == 1 and not filler.pattern for filler in fillers
-    )  # no rule vouches for any
+    whole = all(filler.confidence == 1 and not filler.pattern for filler in fillers)  # none is a rule's
     merged = replace(templates[home], fillers=fillers, confidence=1.0, confirmed=whole)
     return [*templates[:home], merged, *templates[home + 1 :]]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bootstrap.language.spelling import squash
+from bootstrap.language.letters import squash
 from bootstrap.results import Filler, Template
 from bootstrap.task.spec import Event
 

@@ -58,8 +58,8 @@ def learn_spans(method: str, tokens: Tokens, task: Task, names: Sequence[str], m
         lines += learner.spans(lesson) if learner.spans else ()
     if learner.sequence and lessons:
         lines += ["", comment("Each rule corrects those before it."), *learner.sequence(lessons)]
-    for name, seeds in task.seeds.items():
-        if phrases := [seed.phrase for seed in seeds if not seed.negative]:
+    for name in task.seeds:
+        if phrases := task.phrases(name):
             lines += [
                 "",
                 comment(f"{name}: the seeds."),

@@ -20,10 +20,8 @@ from bootstrap.rules.learning.wording import pattern_of
 from bootstrap.task.rules.syntax import NOTHING, Test
 from bootstrap.task.rules.writing import named
 
-MISSING, SPURIOUS = (
-    2,
-    1,
-)  # the costs of errors. F1 is highest where a phrase is tagged at about one chance in three.
+# The costs of errors. F1 is highest where a phrase is tagged at about one chance in three.
+MISSING, SPURIOUS = 2, 1
 LEAST_GAIN = 2.5  # after the cost of the rule's tests
 MOST_OFFERED = 600
 FREE = Test(("every",), "class", (NOTHING,))

@@ -19,9 +19,7 @@ def spans(lesson: Lesson) -> Iterator[str]:
 
 
 def global_rules(table: Table) -> list[Found]:
-    spent = np.zeros(
-        len(table.examples), bool
-    )  # covered by a rule that was tried, whether or not it was kept
+    spent = np.zeros(len(table.examples), bool)  # covered by a rule that was tried, even if not kept
 
     def propose(_: int, uncovered: Bools) -> Found | None:
         left = uncovered & ~spent

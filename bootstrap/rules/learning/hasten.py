@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bootstrap.arrays import Bools, best_first
+from bootstrap.arrays import Bools, top
 from bootstrap.rules.learning.covering import Found, confidence, cover
 from bootstrap.rules.learning.lesson import Lesson
 from bootstrap.rules.learning.table import count
@@ -30,7 +30,7 @@ def spans(lesson: Lesson) -> Iterator[str]:
 
     def propose(seed: int, uncovered: Bools) -> Found | None:
         own = table.described[seed]
-        own = own[np.sort(best_first(weights[own])[: min(MOST_TESTS, np.count_nonzero(weights[own]))])]
+        own = own[np.sort(top(weights[own], MOST_TESTS))]
         points = np.zeros(candidates, np.int16)
         for at in own.tolist():
             points += (

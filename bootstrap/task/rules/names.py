@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from bootstrap.phrasing import nearest
 from bootstrap.task.rules.parsing import parse_rules, placing
 from bootstrap.task.rules.syntax import CHUNKS, HIDDEN, NOTHING, Bracket, Mistake, Name, Rule, Words, parts
 from bootstrap.task.rules.vetting import LABELLING
 from bootstrap.task.spec import BUILT_IN_CLASSES, RuleFile, Task
-from bootstrap.task.suggestions import nearest
 
 REMEDIES = {HIDDEN: "Create it in an earlier rule, or use", "@": "Use"}  # by an unknown class's first letter
 

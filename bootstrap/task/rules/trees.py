@@ -110,10 +110,6 @@ def _is(element: Element, *words: str) -> bool:
 
 
 def _at(element: Element) -> int:
-    return (
-        element.name.at
-        if isinstance(element, Capture)
-        else element.dep.at
-        if isinstance(element, Step)
-        else 0
-    )
+    if isinstance(element, Capture):
+        return element.name.at
+    return element.dep.at if isinstance(element, Step) else 0

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from bootstrap.phrasing import nearest
 from bootstrap.task.rules.syntax import HIDDEN, NOTHING, Action, Bracket, Mistake, Name, Rule, Test, parts
-from bootstrap.task.suggestions import nearest
 
 OF_TOKENS = "word lower lemma suffix shape case pos tag dep role entity chunk line class"
 OF_PHRASES = ("length", "is")
