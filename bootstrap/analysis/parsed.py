@@ -13,13 +13,11 @@ from bootstrap.language.columns import codes
 from bootstrap.language.contexts import FORMS, Contexts
 from bootstrap.language.index import Index
 from bootstrap.language.letters import fold
-from bootstrap.language.mentions import NO_RUNS, Runs
 from bootstrap.language.parse import Parse
 from bootstrap.language.reading import Reader
+from bootstrap.language.runs import NO_RUNS, Runs
 from bootstrap.language.tokens import Tokens
 from bootstrap.language.values import built_in_spans
-from bootstrap.methods import AUTO
-from bootstrap.pipeline.events import clauses_of
 from bootstrap.pipeline.extraction import in_batches
 from bootstrap.pipeline.model import Model
 from bootstrap.rules.matcher import find
@@ -55,13 +53,11 @@ def _has(parse: Parse, needed: Collection[str]) -> bool:
 
 def rule_runs(task: Task, model: Model | None, query: str, tokens: Tokens) -> Runs:
     """A class in the rule matches what the model and the project's rules tag."""
-    if not (model and model.classes):
-        return find(query, tokens, task)
-    index, names = Index.apply(tokens, model.grammar, NO_RUNS), model.classes.names
-    classified = model.classes.apply(index)
-    if model.rules:
-        classified = model.rules.apply(index, model.task, names, classified).classified or classified
-    return find(query, tokens, model.task, names, classified.marks)
+    if model and model.classes:
+        classified, _ = model.classify(Index.apply(tokens, model.grammar, NO_RUNS))
+        if classified:
+            return find(query, tokens, model.task, model.names, classified.marks)
+    return find(query, tokens, task)
 
 
 def words_of_pattern(pattern: str) -> list[str]:
@@ -71,15 +67,14 @@ def words_of_pattern(pattern: str) -> list[str]:
 def pattern_runs(model: Model, pattern: str, tokens: Tokens) -> Runs:
     """The phrases that a pattern with a slot extracts, or else the verbs of a clause or a trigger."""
     index = Index.apply(tokens, model.grammar, NO_RUNS)
-    classified = model.classes.apply(index) if model.classes else None
+    classified, _ = model.classify(index)
     if len(links := _links(index.contexts, _key(pattern))):
         tagged = classified.tags.mention if classified else NO_RUNS[0]
         slotted = np.unique(index.contexts.pattern.ids[links])
         mentions = np.concatenate([index.extractions(one, tagged) for one in slotted])
         mentions = mentions[np.isin(index.mentions.head[mentions], index.contexts.argument[links])]
         return index.mentions.start[mentions], index.mentions.end[mentions]
-    method = model.events.method if model.events else AUTO
-    clauses = clauses_of(index, model.classes.names if model.classes else (), classified, method)
+    clauses = model.clauses(index, classified)
     verbs = clauses.verb[clauses.pattern.map(fold).isin(_key(pattern))]
     if model.events:
         hits = model.events.triggers.find(index, NO_RUNS)

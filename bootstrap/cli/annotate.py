@@ -11,9 +11,10 @@ from typer import Context, Option
 from bootstrap.cli.consoles import alarm, err, out
 from bootstrap.cli.invocation import Invocation
 from bootstrap.cli.options import IdField, ReadAs, TextField, argument, example
-from bootstrap.cli.text import counted, plain
+from bootstrap.cli.text import plain
 from bootstrap.corpus.records import DETECT, Fields
 from bootstrap.errors import BootstrapError
+from bootstrap.phrasing import counted
 
 if TYPE_CHECKING:
     from bootstrap.workbench.app import Workbench

@@ -23,8 +23,8 @@ from bootstrap.cli.options import (
     example,
     place_of,
 )
-from bootstrap.cli.text import counted
 from bootstrap.corpus.records import Fields
+from bootstrap.phrasing import counted
 
 commands = Typer()
 

@@ -11,8 +11,9 @@ from rich.filesize import decimal
 from rich.text import Text
 
 from bootstrap.cli.consoles import WIDEST, err
-from bootstrap.cli.text import counted, one_line
+from bootstrap.cli.text import one_line
 from bootstrap.findings import Round
+from bootstrap.phrasing import counted
 from bootstrap.progress import Watcher
 
 if TYPE_CHECKING:

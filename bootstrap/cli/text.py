@@ -27,8 +27,3 @@ def local_time(moment: str) -> str:
         return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"
     except ValueError:
         return moment
-
-
-def counted(number: int, noun: str) -> str:
-    """As in "1 document" and "1,200 documents"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -10,6 +10,7 @@ from bootstrap.audit.estimates import Estimate
 from bootstrap.findings import Findings
 from bootstrap.judgments import ANSWER_KINDS, Judgments
 from bootstrap.methods import AUTO, METHODS
+from bootstrap.phrasing import counted
 from bootstrap.results import Result
 from bootstrap.task.spec import Task
 
@@ -50,17 +51,17 @@ def _inputs(task: Task, findings: Findings, dates: Iterable[str], judgments: Jud
     days = {date[:10] for date in dates}
     period = f", dated {min(days)} to {max(days)}," if len(days) > 1 else ""
     yield (
-        f"We analysed {_counted(findings.documents, 'document')} ({_counted(findings.words, 'word')}){period} "
+        f"We analysed {counted(findings.documents, 'document')} ({counted(findings.words, 'word')}){period} "
         f"with bootstrap {version('bootstrap-ie')}, a weakly supervised information extraction system."
     )
     seeds = {name: sum(not seed.negative for seed in own) for name, own in task.seeds.items()}
     if any(seeds.values()):
-        yield f"It was given {_counted(sum(seeds.values()), 'seed phrase')} ({_each(seeds.items())})."
+        yield f"It was given {counted(sum(seeds.values()), 'seed phrase')} ({_each(seeds.items())})."
     if task.events:
         triggers = sum(len(event.triggers) for event in task.events)
         yield (
-            f"The task defined {_counted(len(task.events), 'event type')} "
-            f"({_series([event.name for event in task.events])}) with {_counted(triggers, 'trigger')}."
+            f"The task defined {counted(len(task.events), 'event type')} "
+            f"({_series([event.name for event in task.events])}) with {counted(triggers, 'trigger')}."
         )
     kinds = Counter(question.kind for question in judgments.answers)
     if kinds:
@@ -69,9 +70,9 @@ def _inputs(task: Task, findings: Findings, dates: Iterable[str], judgments: Jud
             for kind in ANSWER_KINDS
             if kinds[kind]
         ]
-        yield f"It received {_counted(kinds.total(), 'judgment')}: {_series(by_kind)}."
+        yield f"It received {counted(kinds.total(), 'judgment')}: {_series(by_kind)}."
     if annotated := {*judgments.spans, *judgments.templates, *judgments.clusters}:
-        yield f"Full annotations were supplied for {_counted(len(annotated), 'document')}."
+        yield f"Full annotations were supplied for {counted(len(annotated), 'document')}."
     elif not kinds:
         yield "It received no labels or other judgments."
 
@@ -93,21 +94,21 @@ def _stages(task: Task, findings: Findings) -> Iterator[str]:
         yield f"{STAGES.get(stage, stage.capitalize())} used {which}{f' ({source})' if source else ''}: {summary}"
         for loop in findings.loops:
             if loop.stage == stage and loop.rounds:
-                yield f"It ran for {_counted(len(loop.rounds), 'round')}."
+                yield f"It ran for {counted(len(loop.rounds), 'round')}."
 
 
 def _yield(task: Task, findings: Findings, results: Sequence[Result]) -> Iterator[str]:
     learned = Counter(e.class_name for e in findings.lexicon if e.accepted and e.source == "learned")
-    gains = [f"{_counted(learned.total(), 'phrase')} ({_each(learned.items())})"] if learned else []
-    gains.append(_counted(len(findings.patterns), "pattern"))
-    relevant = _counted(sum(result.relevant for result in results), "document")
+    gains = [f"{counted(learned.total(), 'phrase')} ({_each(learned.items())})"] if learned else []
+    gains.append(counted(len(findings.patterns), "pattern"))
+    relevant = counted(sum(result.relevant for result in results), "document")
     yield f"The system learned {_series(gains)}, and found {relevant} relevant."
     templates = [template for result in results for template in result.templates]
     if task.events:
         events = Counter(template.event for template in templates).most_common()
         incidents = len({template.incident for template in templates if template.incident})
-        grouped = f", which it grouped into {_counted(incidents, 'incident')}" if incidents else ""
-        yield f"It filled {_counted(len(templates), 'template')}{f' ({_each(events)})' if events else ''}{grouped}."
+        grouped = f", which it grouped into {counted(incidents, 'incident')}" if incidents else ""
+        yield f"It filled {counted(len(templates), 'template')}{f' ({_each(events)})' if events else ''}{grouped}."
 
 
 def _audit(audit: Estimate | None) -> Iterator[str]:
@@ -116,7 +117,7 @@ def _audit(audit: Estimate | None) -> Iterator[str]:
         return
     if audit.replaced_by:
         yield (
-            f"We audited a random sample from an earlier run, made with {_counted(audit.answers, 'judgment')}; "
+            f"We audited a random sample from an earlier run, made with {counted(audit.answers, 'judgment')}; "
             "the final model also learned from the audit's answers, and was not itself audited."
         )
     else:
@@ -128,11 +129,7 @@ def _audit(audit: Estimate | None) -> Iterator[str]:
     )
     yield f"Intervals are Wilson score intervals with a finite population correction{clustering}."
     if audit.skipped:
-        yield f"The estimates leave out {_counted(audit.skipped, 'undecided item')}."
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+        yield f"The estimates leave out {counted(audit.skipped, 'undecided item')}."
 
 
 def _each(counts: Iterable[tuple[str, int]]) -> str:

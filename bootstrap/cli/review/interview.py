@@ -11,8 +11,8 @@ from bootstrap.cli.review import lines
 from bootstrap.cli.review.cards import Cards
 from bootstrap.cli.review.screen import tally
 from bootstrap.cli.screens.quality import show_quality
-from bootstrap.cli.text import counted
 from bootstrap.errors import BootstrapError
+from bootstrap.phrasing import counted
 from bootstrap.review.agenda import ORDERS, Agenda
 from bootstrap.review.session import Session
 from bootstrap.task.spec import Task

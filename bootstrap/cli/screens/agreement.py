@@ -11,7 +11,8 @@ from bootstrap.analysis.agreement import Agreement, Measure
 from bootstrap.analysis.differences import Difference, Version
 from bootstrap.cli.consoles import err, marked, out
 from bootstrap.cli.screens.scores import figures, percent
-from bootstrap.cli.text import counted, one_line, plain
+from bootstrap.cli.text import one_line, plain
+from bootstrap.phrasing import counted
 
 WIDEST = 160  # two excerpts stand side by side
 

@@ -7,7 +7,8 @@ from rich.text import Text
 
 from bootstrap.analysis.concordance import Concordance, Line
 from bootstrap.cli.consoles import err, marked, out
-from bootstrap.cli.text import counted, one_line, plain
+from bootstrap.cli.text import one_line, plain
+from bootstrap.phrasing import counted
 
 WIDEST_ID = 16  # cells, on a screen
 LEFT_SHARE = 0.42  # of the room beside the ids; the rest holds the match and what follows it

@@ -6,10 +6,11 @@ from rich.text import Text
 
 from bootstrap.cli.consoles import err, out
 from bootstrap.cli.screens.standing import show_steps
-from bootstrap.cli.text import counted, one_line, plain
+from bootstrap.cli.text import one_line, plain
 from bootstrap.discovered import Discovered, FoundClass, FoundEvent
 from bootstrap.operations.picking import Picked
 from bootstrap.operations.status import Step
+from bootstrap.phrasing import counted
 
 TERMS, CLASSES, MEMBERS, EVENTS = 30, 20, 6, 12
 

@@ -3,9 +3,9 @@
 from bootstrap.cli.consoles import err, out
 from bootstrap.cli.screens.receipts import show_added, show_remarks
 from bootstrap.cli.screens.standing import Rows, model_rows, size_of
-from bootstrap.cli.text import counted
 from bootstrap.findings import Loop
 from bootstrap.operations.learning import Learning
+from bootstrap.phrasing import counted
 from bootstrap.store import Changes
 
 

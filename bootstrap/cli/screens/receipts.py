@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from bootstrap.cli.consoles import alarm, err, out
-from bootstrap.cli.text import counted, plain
+from bootstrap.cli.text import plain
+from bootstrap.phrasing import counted
 
 if TYPE_CHECKING:
     from bootstrap.export.extraction import Written

@@ -6,7 +6,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from bootstrap.cli.text import counted, one_line
+from bootstrap.cli.text import one_line
+from bootstrap.phrasing import counted
 from bootstrap.scoring import Scores
 from bootstrap.scoring.slots import SlotCounts
 from bootstrap.scoring.tally import Tally

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from bootstrap.cli.consoles import out
 from bootstrap.cli.screens.quality import show_quality
-from bootstrap.cli.text import counted, local_time, plain
+from bootstrap.cli.text import local_time, plain
 from bootstrap.methods import AUTO
 from bootstrap.operations.status import Model, Status, Step
+from bootstrap.phrasing import counted
 
 Rows = list[tuple[str, str]]
 

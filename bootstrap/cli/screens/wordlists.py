@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from bootstrap.analysis.wordlists import Context, Frequencies
 from bootstrap.cli.consoles import err, out
 from bootstrap.cli.screens.scores import figures
-from bootstrap.cli.text import counted, one_line, plain
+from bootstrap.cli.text import one_line, plain
+from bootstrap.phrasing import counted
 
 
 def show_frequencies(found: Frequencies) -> None:
