@@ -71,7 +71,7 @@ class Cores(Workers):
 
 
 ALONE, CORES = Workers(), Cores()
-_pools: list[ProcessPoolExecutor] = []
+_pools: list[tuple[ProcessPoolExecutor, Connection]] = []  # each with the end of its lifeline
 
 
 def in_order(
@@ -97,7 +97,9 @@ def lone_worker() -> ProcessPoolExecutor:
 def dismiss_workers() -> None:
     """Idle workers wait for more, each holding its models. This gives their memory back."""
     while _pools:
-        _pools.pop().shutdown(kill_workers=True)
+        pool, lifeline = _pools.pop()
+        lifeline.close()  # the pool's own `kill_workers` prints a traceback if jobs are waiting
+        pool.shutdown()
 
 
 def give_back_memory() -> None:
@@ -108,13 +110,12 @@ def give_back_memory() -> None:
 
 def _pool(size: int) -> ProcessPoolExecutor:
     if not _pools:
-        environment = SAFE_IMPORTS | ONE_THREAD
-        _pools.append(
-            ProcessPoolExecutor(
-                size, timeout=IDLE, initializer=_follow, initargs=_lifeline()[:1], env=environment
-            )
+        theirs, ours = Pipe(duplex=False)
+        pool = ProcessPoolExecutor(
+            size, timeout=IDLE, initializer=_follow, initargs=(theirs,), env=SAFE_IMPORTS | ONE_THREAD
         )
-    return _pools[0]
+        _pools.append((pool, ours))
+    return _pools[0][0]
 
 
 @cache
