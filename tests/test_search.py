@@ -193,7 +193,7 @@ def test_a_database_without_the_index_gets_one(small):
         (" - ", {}, "nothing to look for"),
         ("word " * 100, {}, "at most 300"),
         ("Wepon", {"by": "class"}, "The classes are Weapon"),
-        ("[Weapon]", {}, "run `bootstrap learn` or import"),
+        ("[Weapon]", {}, "run `bootstrap learn` or mark"),
         ("kidnap <object>", {}, "Run `bootstrap learn`"),
         ("bomb", {"sort": "up"}, "left, match, right"),
         ("bomb", {"limit": -1}, "0 or more"),

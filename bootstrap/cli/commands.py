@@ -31,9 +31,9 @@ def _hush(wanted: bool) -> None:
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from bootstrap import __version__
+        from importlib.metadata import version
 
-        out.line_of(f"bootstrap {__version__}")
+        out.line_of(f"bootstrap {version('bootstrap-ie')}")
         raise typer.Exit
 
 
