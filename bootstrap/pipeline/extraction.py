@@ -100,7 +100,7 @@ def _work(
     model, (documents, judgments) = usable_model(stored, home), job
     admitted = np.ones(len(documents), bool)
     if gated and model.gate:
-        admitted = model.gate.admits(model.filter, [document.titled for document in documents])
+        admitted = model.gate.admits(model.filter.vocabulary, [document.titled for document in documents])
     reader, read = Reader(model.task, cache, workers=workers), list(compress(documents, admitted))
     found = iter(results(model, read, reader, judgments, only) if read else ())
     return [

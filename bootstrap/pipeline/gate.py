@@ -6,55 +6,54 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from bootstrap.arrays import Bools, Floats
-from bootstrap.evidence import Hits
-from bootstrap.language.tokens import Tokens
+from bootstrap.arrays import Bools, Floats, Ints, group_max
+from bootstrap.language.columns import average
 from bootstrap.pipeline.retrieval import word_starts
-from bootstrap.relevance.filter import Filter, Weights
-from bootstrap.results import Result
+from bootstrap.relevance.words import Vocabulary
 
 FEWEST = 30  # documents with templates, from which their limits can be told
-LOST = 0.005  # the share of those that each test may turn away
-MARGIN = 0.1  # below that, as a share of the way from there to the usual document
-LONGEST = 20_000  # characters. In more, the words of one report are drowned by the rest
+LOST = 0.005  # the share of those that may be turned away
+MARGIN = 0.12  # below that, as a share of the way from there to the usual document
+UNSURE = 20  # over the number of documents: more margin, since a few do not show how low others go
+REACH = 400  # characters on either side of a trigger
 
 
 @dataclass(frozen=True)
 class Gate:
-    """A document must pass three tests that nearly all those with templates passed."""
+    """Somewhere around a trigger, a document must read like those that had templates."""
 
-    triggers: tuple[str, ...]  # empty where many templates had none
-    centre: Floats  # by word: of the documents that had templates
-    least: Floats  # their likeness to that centre, and their words' score in the filter
+    triggers: tuple[str, ...]  # empty where many of those had none; then any place will do
+    centre: Floats  # by content word
+    least: float
 
     @classmethod
-    def fit(cls, filter: Filter, tokens: Tokens, hits: Hits, results: Sequence[Result]) -> "Gate | None":
-        texts = [result.document.titled for result in results if result.templates]
+    def fit(cls, vocabulary: Vocabulary, triggers: Sequence[str], texts: Sequence[str]) -> "Gate | None":
+        """`texts` are the documents that had templates."""
         if len(texts) < FEWEST:
             return None
-        triggers = tuple(sorted({*tokens.lower.take(hits.token), *tokens.lemma.take(hits.token)}))
         without = np.mean([not found for found in map(word_starts(triggers).search, texts)])
-        words = _words(filter, texts)
-        centre = words.sum(axis=0) / len(texts)
-        scores = _scores(filter, centre, words)
-        scores[:, 0] -= 1 / len(texts)  # each one's likeness to itself, which a new document lacks
-        low, usual = np.quantile(scores, [LOST, 0.5], axis=0)
-        return cls(triggers if without <= LOST else (), centre, low - MARGIN * (usual - low))
+        needed = tuple(triggers) if without <= LOST else ()
+        owner, words = _places(vocabulary, needed, texts)
+        shares = average(owner, len(texts)) @ words * vocabulary.content / len(texts)
+        centre = shares.sum(axis=0)
+        # Each is judged without its own share of the centre, as a new document would be.
+        likeness = words @ centre - (words * csr_array(shares)[owner]).sum(axis=1)
+        low, usual = np.quantile(group_max(owner, likeness, len(texts))[np.unique(owner)], [LOST, 0.5])
+        return cls(needed, centre, float(low - (MARGIN + UNSURE / len(texts)) * (usual - low)))
 
-    def admits(self, filter: Filter, texts: Sequence[str]) -> Bools:
-        signal = word_starts(self.triggers)
-        admitted = np.array([not self.triggers or bool(signal.search(text)) for text in texts], bool)
-        rows = [row for row in np.flatnonzero(admitted).tolist() if len(texts[row]) < LONGEST]
-        words = _words(filter, [texts[row] for row in rows])
-        admitted[rows] = (_scores(filter, self.centre, words) >= self.least).all(axis=1)
-        return admitted
+    def admits(self, vocabulary: Vocabulary, texts: Sequence[str]) -> Bools:
+        owner, words = _places(vocabulary, self.triggers, texts)
+        return np.asarray(group_max(owner, words @ self.centre, len(texts), -np.inf) >= self.least)
 
 
-def _words(filter: Filter, texts: Sequence[str]) -> csr_array:
-    vocabulary = filter.vocabulary
-    return vocabulary.tfidf(vocabulary.read(texts).counts(len(vocabulary.words)))
-
-
-def _scores(filter: Filter, centre: Floats, words: csr_array) -> Floats:
-    weights = filter.scorer.words if isinstance(filter.scorer, Weights) else np.zeros(len(centre))
-    return np.column_stack([words @ centre, words @ weights])
+def _places(vocabulary: Vocabulary, triggers: Sequence[str], texts: Sequence[str]) -> tuple[Ints, csr_array]:
+    """Each place's document, and its words' TF-IDF. Triggers that are close together share one."""
+    signal, owner, stretches = word_starts(triggers), [], []
+    for row, text in enumerate(texts):
+        starts = (
+            (found.start() for found in signal.finditer(text)) if triggers else range(0, len(text), REACH)
+        )
+        for at in {2 * start // REACH: start for start in starts}.values():
+            owner.append(row)
+            stretches.append(text[max(at - REACH, 0) : at + REACH])
+    return np.array(owner, int), vocabulary.tfidf(vocabulary.read(stretches).counts(len(vocabulary.words)))

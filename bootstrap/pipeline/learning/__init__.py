@@ -70,5 +70,8 @@ def _results(run: Run) -> tuple[Model, dict[str, Result]]:
         outcome = Outcome(run.documents, run.filtered.relevance)
     results = outcome.results(model, run.judgments)
     if outcome.signalled and not model.rules:  # a rule may match where nothing in the corpus did
-        model = replace(model, gate=Gate.fit(model.filter, run.index.tokens, outcome.signalled.hits, results))
+        tokens, hits = run.index.tokens, outcome.signalled.hits.token
+        triggers = sorted({*tokens.lower.take(hits), *tokens.lemma.take(hits)})
+        texts = [result.document.titled for result in results if result.templates]
+        model = replace(model, gate=Gate.fit(model.filter.vocabulary, triggers, texts))
     return model, {result.document.id: result for result in results}
